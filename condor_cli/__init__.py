@@ -1,0 +1,1 @@
+"""HTCondor's command-line tools over a file-backed queue."""

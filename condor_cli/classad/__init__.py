@@ -1,0 +1,1 @@
+"""The ClassAd language: values, expressions, ads and their file formats."""

@@ -1,0 +1,1 @@
+"""Knobs, and where they come from."""

@@ -1,0 +1,1 @@
+"""DAG files, and what follows from each node's events."""

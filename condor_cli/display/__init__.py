@@ -1,0 +1,1 @@
+"""From ads to text: formats, tables and terminal views."""

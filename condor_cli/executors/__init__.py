@@ -1,0 +1,1 @@
+"""Where jobs run: this machine, Slurm or an HTCondor pool."""

@@ -1,0 +1,1 @@
+"""The $(...) language of submit files, configuration and transforms."""

@@ -1,0 +1,1 @@
+"""Slots, negotiation and analysis. Pure."""

@@ -1,0 +1,1 @@
+"""Operations on a pool: submit, act, edit and query."""

@@ -1,0 +1,1 @@
+"""The background process that does the work of HTCondor's daemons."""

@@ -1,0 +1,1 @@
+"""From a submit description to job ads."""

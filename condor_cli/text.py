@@ -1,0 +1,34 @@
+"""The one way that users' bytes become text, and text becomes bytes again."""
+
+from __future__ import annotations
+
+import io
+import sys
+
+from condor_cli.errors import Origin, UserError
+
+
+def decode(data: bytes, name: str) -> str:
+    """Text with plain newlines and no BOM. Bytes that are not UTF-8 survive a round trip."""
+    if b"\0" in data:
+        raise UserError(
+            "this is not plain text: it contains NUL bytes, as binary and UTF-16 files do.",
+            Origin(name),
+            "Check the name, or save the file as UTF-8.",
+        )
+    return io.TextIOWrapper(io.BytesIO(data), "utf-8-sig", "surrogateescape").read()
+
+
+def encode(text: str) -> bytes:
+    return text.encode("utf-8", "surrogateescape")
+
+
+def read_text(path: str, where: Origin | None = None) -> str:
+    """A file's text, or standard input's for "-". `where` is the line that named the file."""
+    if path == "-":
+        return decode(sys.stdin.buffer.read(), "(stdin)")
+    try:
+        with open(path, "rb") as file:
+            return decode(file.read(), path)
+    except OSError as error:
+        raise UserError(f"cannot read {path}: {error.strerror}.", where) from None

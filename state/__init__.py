@@ -1,0 +1,1 @@
+"""What defines a state folder: its schema and its default knobs."""
