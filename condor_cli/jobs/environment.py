@@ -1,0 +1,52 @@
+"""The variables that a job asks for, in HTCondor's two quotings."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING
+
+from condor_cli.errors import UserError
+from condor_cli.jobs.arguments import join_quoted, split_quoted, unwrap
+
+if TYPE_CHECKING:
+    from condor_cli.classad.ad import Ad
+
+
+def job_environment(ad: Ad) -> dict[str, str]:
+    """From `Environment`, or else the older `Env`. Raises UserError if it is malformed."""
+    return split_environment(ad.text("Environment")) or _split_delimited(ad.text("Env"))
+
+
+def split_environment(text: str) -> dict[str, str]:
+    """The variables in the text of an `Environment` attribute."""
+    return _variables(split_quoted(text))
+
+
+def join_environment(variables: Mapping[str, str]) -> str:
+    """The inverse of `split_environment`."""
+    return join_quoted(f"{name}={value}" for name, value in variables.items())
+
+
+def read_environment(text: str) -> dict[str, str]:
+    """The variables of a submit file's `environment`, in either quoting."""
+    return split_environment(unwrap(text)) if text.startswith('"') else _split_delimited(text)
+
+
+def _split_delimited(text: str) -> dict[str, str]:
+    entries = text.replace("\n", ";").split(";")
+    return _variables(entry.lstrip() for entry in entries if entry.strip())
+
+
+def _variables(entries: Iterable[str]) -> dict[str, str]:
+    variables = {}
+    for entry in entries:
+        name, equals, value = entry.partition("=")
+        if not (name and equals):
+            raise UserError(
+                f"Missing '=' after environment variable '{name}'."
+                if name
+                else f"Missing variable name in '{entry}'.",
+                remedy="Write: environment = \"NAME=value OTHER='two words'\"",
+            )
+        variables[name] = value
+    return variables
