@@ -1,0 +1,1 @@
+"""Running jobs as processes of this machine."""
