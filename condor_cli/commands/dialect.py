@@ -1,0 +1,235 @@
+"""HTCondor's command-line dialect, adapted once to Click.
+
+    @click.command("condor_x", cls=CondorCommand)
+    @option("-t[erse]", is_flag=True, help="...")          # -t, -te, ... -terse, --terse
+    @option("-ho[ld]", "-held", "held", is_flag=True)      # aliases, then the parameter's name
+    @click.option("-reason", metavar="TEXT")               # no brackets: any unambiguous prefix
+    @option("-all[]", "everything", is_flag=True)          # never abbreviated
+    @option("-w[ide]", takes=0, modifiers="WIDTH")         # -wide:80     -> Use | None
+    @option("-ec[ho]", takes=OPTIONAL)                     # a value, unless an option follows
+    @option("-q[ueue]", takes=REST)                        # every later word
+    @option("-af", "columns", takes=WORDS, modifiers="FLAGS", multiple=True)  # up to an option
+    @option("-f[ormat]", "columns", takes=2, multiple=True)  # one tuple[Use, ...], in order
+    @refused("-r[emote]", "-addr", because="There is one pool, on this machine.")
+    @click.argument("words", nargs=-1)
+    def main(...) -> None:
+
+`option` is `click.option` plus the bracketed shortest form; where two fit, the one declared first
+wins. With `takes`, the parameter is a `Use` (a tuple of them if `multiple`), and Click's types and
+callbacks do not apply. A value may start with a dash, `-` alone is an argument, options may follow
+arguments, and `--` ends them.
+
+`click.command` also accepts `ignore_case=True`, under which `-` and `_` inside a name are alike,
+and `signed_arguments=True`, under which words such as `-10` and `-x * 2` are arguments.
+
+Every command has -help and -version. To fail, raise `UserError`, or call `sys.exit(status)`.
+The process leaves without Python's clean-up: close the files that you write.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any, Final, Literal, NamedTuple, NoReturn, TypeVar
+
+import click
+
+from condor_cli.commands.dialect_process import run_process
+from condor_cli.errors import UserError, nearest
+
+OPTIONAL: Final = "optional"
+WORDS: Final = "words"
+REST: Final = "rest"
+
+Decorated = TypeVar("Decorated", bound=Callable[..., Any])
+
+
+class Use(NamedTuple):
+    """One appearance of an option: its first full name, what followed a colon, its values."""
+
+    option: str
+    modifiers: str = ""
+    values: tuple[str, ...] = ()
+
+
+class CondorOption(click.Option):
+    """An option with shortest forms, `:modifiers`, or a varying number of values."""
+
+    def __init__(
+        self,
+        declarations: Sequence[str],
+        takes: int | Literal["optional", "words", "rest"] | None = None,
+        modifiers: str | None = None,
+        refusal: str | None = None,
+        **attributes: Any,
+    ) -> None:
+        names = [text.replace("[", "").replace("]", "") for text in declarations]
+        super().__init__(names, **attributes)
+        self.shortest = {
+            name: text.index("[")
+            for name, text in zip(names, declarations, strict=True)
+            if "[" in text
+        }
+        self.takes = takes
+        self.modifiers = modifiers
+        self.refusal = refusal
+
+    def get_help_record(self, ctx: click.Context) -> tuple[str, str] | None:
+        record = super().get_help_record(ctx)
+        if record is None or self.takes is None:
+            return record
+        synopsis = ", ".join(self.opts) + (f"[:{self.modifiers}]" if self.modifiers else "")
+        if self.takes:
+            values = self.metavar or "TEXT"
+            synopsis += f" [{values}]" if self.takes == OPTIONAL else f" {values}"
+        return synopsis, record[1]
+
+
+def option(*declarations: str, **attributes: Any) -> Callable[[Decorated], Decorated]:
+    return click.option(*declarations, cls=CondorOption, **attributes)
+
+
+def refused(*names: str, because: str) -> Callable[[Decorated], Decorated]:
+    """Options that HTCondor has and we lack: using one is an error that names it."""
+    return option(*names, refusal=because, is_flag=True, hidden=True, expose_value=False)
+
+
+class CondorCommand(click.Command):
+    """Rewrites the words into ones that Click's parser understands, and owns the process."""
+
+    def __init__(
+        self, *args: Any, ignore_case: bool = False, signed_arguments: bool = False, **kwargs: Any
+    ) -> None:
+        super().__init__(*args, **{**kwargs, "add_help_option": False})
+        self.ignore_case = ignore_case
+        self.signed_arguments = signed_arguments
+        self._own = [param for param in self.params if isinstance(param, click.Option)]
+        taken = {name for param in self._own for name in param.opts}
+        self._standard = [param for param in _standard_options() if param.opts[0] not in taken]
+        self.params += self._standard
+
+    def __call__(self, *args: Any, **kwargs: Any) -> NoReturn:
+        run_process(self)
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        uses: dict[str | None, list[Use]] = {}
+        try:
+            args = self._translate(args[::-1], uses)
+        except UserError:
+            if not ctx.resilient_parsing:  # shell completion sees unfinished lines
+                raise
+        remaining = super().parse_args(ctx, args)
+        for param in self._own:
+            if isinstance(param, CondorOption) and param.takes is not None and param.expose_value:
+                found = uses.get(param.name, [])
+                last = found[-1] if found else None
+                ctx.params[str(param.name)] = tuple(found) if param.multiple else last
+        return remaining
+
+    def _translate(self, pending: list[str], uses: dict[str | None, list[Use]]) -> list[str]:
+        """Click's words for `pending`, whose next word is its last; `uses` gets the others."""
+        options: list[str] = []
+        arguments: list[str] = []
+        while pending:
+            word = pending.pop()
+            if word == "--":
+                arguments += reversed(pending)
+                break
+            if not self._is_option(word):
+                arguments.append(word)
+                continue
+            typed, colon, modifiers = word.partition(":")
+            param, name = self._resolve(typed)
+            special = param if isinstance(param, CondorOption) else None
+            if special and special.refusal:
+                raise UserError(f"{self.name} does not support {name}.", remedy=special.refusal)
+            if colon and not (special and special.modifiers):
+                raise UserError(f"{name} takes nothing after a colon, but {word} was given.")
+            values = _take_values(param, name, pending)
+            if special and special.takes is not None:
+                uses.setdefault(param.name, []).append(Use(param.opts[0], modifiers, values))
+            else:
+                options += [name, *values]
+        return [*options, "--", *arguments]
+
+    def _is_option(self, word: str) -> bool:
+        if word == "-" or not word.startswith("-"):
+            return False
+        name = word.partition(":")[0].removeprefix("-").removeprefix("-")
+        return not self.signed_arguments or name.replace("-", "_").isidentifier()
+
+    def _fold(self, name: str) -> str:
+        return name.lower().replace("_", "-") if self.ignore_case else name
+
+    def _resolve(self, typed: str) -> tuple[click.Option, str]:
+        """The option that `typed` abbreviates, and its full name."""
+        word = self._fold(typed[1:] if typed.startswith("--") else typed)
+        for params in (self._own, self._standard):
+            fits = [
+                (param, name)
+                for param in params
+                for name in (*param.opts, *param.secondary_opts)
+                if self._fold(name).startswith(word) and len(word) >= (_shortest(param, name) or 2)
+            ]
+            chosen = [fit for fit in fits if len(fit[1]) == len(word)]
+            chosen = chosen or [fit for fit in fits if _shortest(*fit)]
+            if chosen or len({param for param, _ in fits}) == 1:
+                return (chosen or fits)[0]
+            if fits:
+                names = " or ".join(name for _, name in fits)
+                raise UserError(f"{typed} is ambiguous.", remedy=f"Did you mean {names}?")
+        raise UserError(f"unrecognized argument {typed}", remedy=self._suggest(word))
+
+    def _suggest(self, word: str) -> str:
+        names = [name for param in (*self._own, *self._standard) for name in param.opts]
+        name, equals, value = word.partition("=")
+        longer = [known for known in names if self._fold(known).startswith(name)]
+        guess = " or ".join(longer[:3]) if len(name) > 1 else ""
+        guess = guess or nearest(name, names, cutoff=0.7) or ""
+        if guess and equals:
+            guess += f" {value}, with a space"
+        return (f"Did you mean {guess}? " if guess else "") + f"See {self.name} -help."
+
+
+def _shortest(param: click.Option, name: str) -> int | None:
+    return param.shortest.get(name) if isinstance(param, CondorOption) else None
+
+
+def _take_values(param: click.Option, name: str, pending: list[str]) -> tuple[str, ...]:
+    takes = param.takes if isinstance(param, CondorOption) else None
+    if takes is None:
+        takes = 0 if param.is_flag or param.count else param.nargs
+    if isinstance(takes, int):
+        count = least = takes
+    elif takes == REST:
+        count, least = len(pending), 0
+    else:
+        dashed = (n for n, word in enumerate(reversed(pending)) if word[:1] == "-" and word != "-")
+        count = next(dashed, len(pending))
+        count, least = (min(count, 1), 0) if takes == OPTIONAL else (count, 1)
+    if min(count, len(pending)) < least:
+        needed = param.metavar or "a value"
+        raise UserError(f"{name} must be followed by {needed}.", remedy=param.help)
+    return tuple(pending.pop() for _ in range(count))
+
+
+def _standard_options() -> list[CondorOption]:
+    def printing(name: str, help: str, text: Callable[[click.Context], str]) -> CondorOption:
+        def show(ctx: click.Context, param: click.Parameter, given: bool) -> None:
+            if given and not ctx.resilient_parsing:
+                print(text(ctx))
+                ctx.exit()
+
+        return CondorOption(
+            [name], is_flag=True, is_eager=True, expose_value=False, callback=show, help=help
+        )
+
+    return [
+        printing("-h[elp]", "Show this help and exit.", click.Context.get_help),
+        printing("-ver[sion]", "Show the version and exit.", _banner),
+    ]
+
+
+def _banner(ctx: click.Context) -> str:
+    from condor_cli.version import BANNER
+
+    return BANNER

@@ -1,0 +1,116 @@
+"""A command as a process: its streams, how failures are shown, and how it leaves."""
+
+from __future__ import annotations
+
+import gc
+import io
+import os
+import sys
+from typing import NoReturn
+
+import click
+
+from condor_cli.errors import UserError
+
+_BROKEN_PIPE_STATUS = 141  # what a shell reports for a tool that SIGPIPE ended
+_SOURCE_WIDTH = 100
+
+
+def run_process(command: click.Command) -> NoReturn:
+    gc.set_threshold(200_000)  # long columns hold no cycles, and are costly to scan
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="surrogateescape")
+    try:
+        status = _run(command)
+    except BrokenPipeError:
+        status = _BROKEN_PIPE_STATUS
+    except KeyboardInterrupt:
+        _die_of_interrupt()
+    os._exit(status)  # tearing the interpreter down would add a tenth to a short command
+
+
+def _run(command: click.Command) -> int:
+    try:
+        status = _invoke(command)
+        _flush()
+        return status
+    except BrokenPipeError:
+        raise
+    except UserError as error:
+        failure = error
+    except click.ClickException as error:
+        failure = UserError(error.format_message(), remedy=f"See {command.name} -help.")
+    except OSError as error:
+        subject = f"{error.filename}: " if error.filename else ""
+        failure = UserError(f"{subject}{error.strerror or error}.")
+    show_error(failure)
+    return failure.status
+
+
+def _invoke(command: click.Command) -> int:
+    try:
+        if f"_{command.name}_COMPLETE".upper() in os.environ:
+            command.main(prog_name=command.name)
+        with command.make_context(command.name, sys.argv[1:]) as ctx:
+            command.invoke(ctx)
+    except click.exceptions.Exit as leaving:
+        return leaving.exit_code
+    except SystemExit as leaving:
+        if isinstance(leaving.code, str):
+            raise UserError(leaving.code) from None
+        return leaving.code or 0
+    return 0
+
+
+def _flush() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if stream is not None:  # Python's sign of a closed descriptor
+            stream.flush()
+
+
+def _die_of_interrupt() -> NoReturn:
+    """Only a death by the signal itself makes a calling shell leave its loop."""
+    import signal
+
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    signal.raise_signal(signal.SIGINT)
+    os._exit(128 + signal.SIGINT)
+
+
+def show_error(error: UserError) -> None:
+    """Write `ERROR: place: cause`, the faulty text with a caret, and the remedy."""
+    from contextlib import suppress
+
+    with suppress(OSError):  # standard output may be what failed
+        _flush()
+    if sys.stderr is None:
+        return
+    place = f"{error.where}: " if error.where else ""
+    parts = [("ERROR:", "bold red"), (f" {place}", "bold"), (f"{error.cause}\n", "")]
+    if error.source is not None:
+        line, indent = _excerpt(error.source, error.column or 0)
+        parts.append((f"    {line}\n", ""))
+        if error.column is not None:
+            parts.append((f"    {' ' * indent}^\n", "bold red"))
+    if error.remedy:
+        parts.append((f"  {error.remedy}\n", ""))
+    if sys.stderr.isatty():
+        from condor_cli.display.terminal import write_styled
+
+        write_styled(parts, sys.stderr)
+    else:
+        sys.stderr.write("".join(text for text, _ in parts))
+    sys.stderr.flush()
+
+
+def _excerpt(source: str, column: int) -> tuple[str, int]:
+    """The part of the faulty line that is around `column`, and the fault's place in it."""
+    before = source[:column].rpartition("\n")[2]
+    after = source[column:].partition("\n")[0]
+    if len(before) > _SOURCE_WIDTH * 2 // 3:
+        before = "..." + before[-_SOURCE_WIDTH * 2 // 3 :]
+    line = before + after
+    if len(line) > _SOURCE_WIDTH:
+        line = line[:_SOURCE_WIDTH] + "..."
+    return line.replace("\t", " "), len(before)

@@ -1,0 +1,45 @@
+"""Colour for terminals. This module loads rich: import it only once a stream is known to be one."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterable
+from functools import cache
+from typing import TextIO
+
+from rich.color import ColorSystem
+from rich.style import Style
+
+# The terminal's own palette, without yellow, white and black, suits light and dark backgrounds.
+STATE_STYLES = {
+    "idle": "cyan",
+    "running": "green",
+    "held": "bold red",
+    "suspended": "magenta",
+    "removed": "dim",
+    "done": "bold green",
+}
+
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\udc80-\udcff]")
+
+
+def harmless(text: str) -> str:
+    """Users' text with no character that a terminal would obey, at the same length."""
+    return _CONTROL.sub("\ufffd", text)
+
+
+def styled(text: str, style: str) -> str:
+    """`text` in a rich style, unless the terminal or its user wants no colour."""
+    if not style or not _wants_colour():
+        return text
+    return Style.parse(style).render(text, color_system=ColorSystem.STANDARD)
+
+
+def write_styled(parts: Iterable[tuple[str, str]], stream: TextIO) -> None:
+    stream.write("".join(styled(harmless(text), style) for text, style in parts))
+
+
+@cache
+def _wants_colour() -> bool:
+    return not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
