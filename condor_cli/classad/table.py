@@ -1,0 +1,244 @@
+"""Many ads, read by column, so that work is done once per distinct value and not once per ad."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from itertools import accumulate, compress, groupby
+from typing import TYPE_CHECKING, TypeVar, cast
+
+from condor_cli.classad.ad import MISSING, Ad, Missing
+from condor_cli.classad.ad import Cell as Cell
+from condor_cli.classad.expr import Expr, Term, reference
+
+if TYPE_CHECKING:
+    from condor_cli.classad.values import Value
+
+__all__ = ["MISSING", "AdGroup", "AdTable", "Cell"]
+
+Table = TypeVar("Table", bound="AdTable")
+
+
+class AdGroup:
+    """Consecutive ads that share all but the `varying` attributes, as one cluster's jobs do.
+
+    A varying attribute hides a shared one of the same name.
+    """
+
+    __slots__ = ("_columns", "shared", "size", "varying")
+
+    def __init__(
+        self, shared: Ad, size: int = 1, columns: Mapping[str, Sequence[Cell]] | None = None
+    ) -> None:
+        self.shared = shared
+        self.size = size
+        self.varying = {name.lower(): name for name in columns} if columns else {}
+        self._columns = {name.lower(): cells for name, cells in columns.items()} if columns else {}
+
+    def column(self, key: str) -> list[Cell]:
+        """The cells of any attribute, by its lower-case name. Do not change the list."""
+        if key in self.varying:
+            cells = self._columns[key]
+            return cells if isinstance(cells, list) else list(cells)
+        return [self.shared.terms.get(key, MISSING)] * self.size
+
+    def ad(self, row: int) -> Ad:
+        ad = self.shared.copy()
+        ad.update({name: self.column(key)[row] for key, name in self.varying.items()})
+        return ad
+
+    def take(self, rows: Sequence[int]) -> AdGroup:
+        columns = {name: pick(self.column(key), rows) for key, name in self.varying.items()}
+        return AdGroup(self.shared, len(rows), columns)
+
+
+class AdTable:
+    """Ads in order. Tables are never changed, so columns are cached."""
+
+    def __init__(self, groups: Iterable[AdGroup] = ()) -> None:
+        self._groups = list(groups)
+        self._starts = [0, *accumulate(group.size for group in self._groups)]
+        self._columns: dict[str, list[Cell]] = {}
+
+    @staticmethod
+    def of(ads: Iterable[Ad]) -> AdTable:
+        return AdTable(map(AdGroup, ads))
+
+    @property
+    def groups(self) -> list[AdGroup]:
+        return self._groups
+
+    def __len__(self) -> int:
+        return self._starts[-1]
+
+    def ad(self, row: int) -> Ad:
+        """A private copy of one ad."""
+        index = bisect_right(self._starts, row) - 1
+        return self._groups[index].ad(row - self._starts[index])
+
+    def ads(self) -> Iterator[Ad]:
+        return map(self.ad, range(len(self)))
+
+    def take(self: Table, rows: Sequence[int]) -> Table:
+        """These rows, in this order."""
+        starts = self._starts
+        runs = groupby(rows, lambda row: bisect_right(starts, row) - 1)
+        return type(self)(
+            self._groups[index].take([row - starts[index] for row in run]) for index, run in runs
+        )
+
+    def column(self, name: str) -> list[Cell]:
+        """An attribute of every ad, unevaluated. Do not change the list."""
+        key = name.lower()
+        cells = self._columns.get(key)
+        if cells is None:
+            cells = self._columns[key] = self._read_column(key)
+        return cells
+
+    def _read_column(self, key: str) -> list[Cell]:
+        cells: list[Cell] = []
+        for group in self._groups:
+            cells += group.column(key)
+        return cells
+
+    def values(self, name: str, target: Ad | None = None, now: int | None = None) -> list[Value]:
+        """An attribute of every ad, evaluated. Do not change the list."""
+        cells = self.column(name)
+        kinds = set(map(type, cells))
+        if Expr in kinds:
+            return self.evaluate(reference(name), target, now)
+        if Missing in kinds:
+            cells = [None if cell is MISSING else cell for cell in cells]
+        return cast("list[Value]", cells)
+
+    def evaluate(self, term: Term, target: Ad | None = None, now: int | None = None) -> list[Value]:
+        """The expression's value in every ad. It is evaluated once per distinct input."""
+        if not isinstance(term, Expr):
+            return [term] * len(self)
+        if not len(self):
+            return []
+        if term.text.isidentifier():
+            kinds = set(map(type, self.column(term.text)))
+            if Expr not in kinds and Missing not in kinds:
+                return cast("list[Value]", self.column(term.text))
+
+        from condor_cli.classad.evaluate import bind, evaluate
+
+        keys, expressions = self._reach(term.references, target)
+        if term.opaque or term.impure or any(e.opaque or e.impure for e in expressions):
+            return [evaluate(term, ad, target, now) for ad in self.ads()]
+
+        scope = Ad()
+        varying = []
+        for key in keys:
+            cells = self.column(key)
+            if not _is_constant(cells):
+                varying.append(key)
+                scope.names[key] = key
+            elif not isinstance(cells[0], Missing):
+                scope[key] = cells[0]
+        run = bind(term, scope, target, now)
+        if not varying:
+            return [run()] * len(self)
+
+        terms = cast("dict[str, Cell]", scope.terms)
+        inputs = self._fingerprints(varying)
+        results: dict[Hashable, Value] = {}
+        columns = [(key, self.column(key)) for key in varying]
+        for fingerprint, row in dict(zip(inputs, range(len(self)), strict=True)).items():
+            for key, cells in columns:
+                terms[key] = cell = cells[row]
+                if cell is MISSING:
+                    del terms[key]
+            value = results[fingerprint] = run()
+            if type(value) not in _SCALARS and _is_lazy(value):
+                # Lists and records read their scope later, so each needs one of its own.
+                results[fingerprint] = evaluate(term, self.ad(row), target, now)
+        return list(map(results.__getitem__, inputs))
+
+    def matching(self, term: Term, target: Ad | None = None, now: int | None = None) -> list[int]:
+        """The rows in which the expression is true."""
+        from condor_cli.classad.values import is_true
+
+        values = self.evaluate(term, target, now)
+        truths = values if set(map(type, values)) <= _PYTHON_TRUTHS else map(is_true, values)
+        return list(compress(range(len(values)), truths))
+
+    def where(self: Table, term: Term, target: Ad | None = None, now: int | None = None) -> Table:
+        rows = self.matching(term, target, now)
+        return self if len(rows) == len(self) else self.take(rows)
+
+    def dependencies(self, names: Iterable[str]) -> set[str]:
+        """These attributes and all that they refer to in any ad, in lower case."""
+        return self._reach({name.lower() for name in names}, None)[0]
+
+    def classify(self, names: Iterable[str]) -> list[list[int]]:
+        """The rows, grouped so that each group has the same terms for these attributes."""
+        if len(self) < 2:
+            return [[0]] if len(self) else []
+        varying = [name for name in names if not _is_constant(self.column(name))]
+        if not varying:
+            return [list(range(len(self)))]
+        classes: defaultdict[Hashable, list[int]] = defaultdict(list)
+        for row, fingerprint in enumerate(self._fingerprints(varying)):
+            classes[fingerprint].append(row)
+        return list(classes.values())
+
+    def _reach(self, keys: Iterable[str], target: Ad | None) -> tuple[set[str], set[Expr]]:
+        """The attributes that evaluation starting from `keys` may read, and their expressions."""
+        expressions: set[Expr] = set()
+        pending = set(keys)
+        if target is not None:
+            # The target's attributes may refer back to these ads.
+            for term in target.terms.values():
+                if isinstance(term, Expr):
+                    pending |= term.target_references
+        reached: set[str] = set()
+        while pending:
+            key = pending.pop()
+            reached.add(key)
+            cells = self.column(key)
+            if Expr in set(map(type, cells)):
+                distinct = dict(zip(map(id, cells), cells, strict=True)).values()
+                for expression in {cell for cell in distinct if isinstance(cell, Expr)}:
+                    expressions.add(expression)
+                    pending |= expression.references - reached
+        return reached, expressions
+
+    def _fingerprints(self, names: Sequence[str]) -> Sequence[Hashable]:
+        """Per row, something that is equal only where the rows' terms are."""
+        columns = [_distinguishable(self.column(name)) for name in names]
+        return columns[0] if len(columns) == 1 else list(zip(*columns, strict=True))
+
+
+Item = TypeVar("Item")
+
+
+def pick(items: Sequence[Item], rows: Iterable[int]) -> list[Item]:
+    return list(map(items.__getitem__, rows))
+
+
+_SCALARS = frozenset((bool, int, float, str, type(None)))
+_PYTHON_TRUTHS = frozenset((bool, int, type(None)))
+
+
+def _is_lazy(value: Value) -> bool:
+    from condor_cli.classad.values import ERROR
+
+    return value is not ERROR
+
+
+def _distinguishable(cells: list[Cell]) -> Sequence[Hashable]:
+    # Python takes 1, 1.0 and True for one key, and 0.0 and -0.0 too.
+    kinds = set(map(type, cells))
+    if float in kinds or (bool in kinds and int in kinds):
+        return list(map(repr, cells))
+    return cells
+
+
+def _is_constant(cells: list[Cell]) -> bool:
+    first = cells[0]
+    if first != cells[-1] or cells.count(first) != len(cells):
+        return False
+    return not isinstance(first, (int, float)) or len(set(_distinguishable(cells))) == 1

@@ -1,0 +1,45 @@
+"""Why a job's status changed, and HTCondor's codes for holds."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+
+class Reason(NamedTuple):
+    text: str
+    code: int = 0
+    subcode: int = 0
+
+
+class HoldCode:
+    """HoldReasonCode values, under the names that NumHoldsByReason counts them by."""
+
+    Unspecified = 0
+    UserRequest = 1
+    JobPolicy = 3
+    JobPolicyUndefined = 5
+    FailedToCreateProcess = 6
+    UnableToOpenOutput = 7
+    UnableToOpenInput = 8
+    TransferOutputError = 12
+    TransferInputError = 13
+    IwdError = 14
+    SubmittedOnHold = 15
+    SpoolingInput = 16
+    MissedDeferredExecutionTime = 20
+    StartdHeldJob = 21
+    UnableToInitUserLog = 22
+    InvalidCronSettings = 25
+    SystemPolicy = 26
+    SystemPolicyUndefined = 27
+    MaxTransferInputSizeExceeded = 32
+    MaxTransferOutputSizeExceeded = 33
+    JobOutOfResources = 34
+    FailedToCheckpoint = 36
+    JobDurationExceeded = 46
+    JobExecuteExceeded = 47
+
+
+def hold_name(code: int) -> str:
+    names = (name for name, value in vars(HoldCode).items() if value == code)
+    return next(names, "Unspecified")

@@ -1,0 +1,88 @@
+"""Which jobs a command is about."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from itertools import compress
+from typing import NamedTuple
+
+from condor_cli.classad.expr import Term, parse
+from condor_cli.classad.table import Table
+from condor_cli.jobs.ids import LARGEST_ID, JobId, cluster_span, job_id, parse_id
+
+
+class Selection(NamedTuple):
+    """Jobs, clusters and owners are alternatives. Each constraint, and the statuses, narrow."""
+
+    jobs: tuple[JobId, ...] = ()
+    clusters: tuple[int, ...] = ()
+    owners: tuple[str, ...] = ()
+    constraints: tuple[Term, ...] = ()
+    statuses: tuple[int, ...] = ()
+
+    @staticmethod
+    def from_words(words: Iterable[str], constraints: Iterable[str] = ()) -> Selection:
+        """From a command line, where a word that is no id is an owner."""
+        jobs, clusters, owners = [], [], []
+        for word in words:
+            numbers = parse_id(word)
+            if numbers is None:
+                owners.append(word)
+            elif numbers[1] is None:
+                clusters.append(numbers[0])
+            else:
+                jobs.append(job_id(numbers[0], numbers[1]))
+        terms = tuple(map(parse, constraints))
+        return Selection(tuple(jobs), tuple(clusters), tuple(owners), terms)
+
+    def spans(self) -> list[tuple[JobId, JobId]]:
+        """Sorted, disjoint ranges of ids outside which nothing is selected."""
+        if self.owners or not (self.jobs or self.clusters):
+            return [(0, LARGEST_ID)]
+        spans: list[tuple[JobId, JobId]] = []
+        named = [*map(cluster_span, self.clusters), *((job, job) for job in self.jobs)]
+        for first, last in sorted(named):
+            if spans and first <= spans[-1][1] + 1:
+                spans[-1] = (spans[-1][0], max(last, spans[-1][1]))
+            else:
+                spans.append((first, last))
+        return spans
+
+    def filter(self, ads: Table, *, within_spans: bool = False) -> Table:
+        """The selected ads. `within_spans` says that they were already narrowed by id."""
+        if self.owners or ((self.jobs or self.clusters) and not within_spans):
+            ads = _keep(ads, self._names(ads))
+        if self.statuses:
+            ads = _keep(ads, [status in self.statuses for status in ads.values("JobStatus")])
+        for constraint in self.constraints:
+            ads = ads.where(constraint)
+        return ads
+
+    def _names(self, ads: Table) -> list[bool]:
+        """For each ad, whether it is among the jobs, clusters or owners."""
+        owners = {owner.lower() for owner in self.owners}
+        named = [False] * len(ads)
+        for attribute in ("Owner", "User") if owners else ():
+            values = ads.values(attribute)
+            texts = {value for value in values if isinstance(value, str)}
+            wanted = {text for text in texts if text.lower() in owners}
+            if wanted:
+                named = [
+                    so_far or (isinstance(value, str) and value in wanted)
+                    for so_far, value in zip(named, values, strict=True)
+                ]
+        if self.jobs or self.clusters:
+            jobs, clusters = set(self.jobs), set(self.clusters)
+            ids = zip(ads.values("ClusterId"), ads.values("ProcId"), strict=True)
+            for row, (cluster, proc) in enumerate(ids):
+                if isinstance(cluster, int):
+                    is_job = isinstance(proc, int) and job_id(cluster, proc) in jobs
+                    named[row] |= is_job or cluster in clusters
+        return named
+
+
+EVERY = Selection()
+
+
+def _keep(ads: Table, wanted: list[bool]) -> Table:
+    return ads if all(wanted) else ads.take(list(compress(range(len(ads)), wanted)))

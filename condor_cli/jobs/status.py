@@ -1,0 +1,22 @@
+"""The values of JobStatus and JobUniverse."""
+
+from typing import Final
+
+IDLE: Final = 1
+RUNNING: Final = 2
+REMOVED: Final = 3
+COMPLETED: Final = 4
+HELD: Final = 5
+TRANSFERRING_OUTPUT: Final = 6
+SUSPENDED: Final = 7
+
+ACTIVE: Final = frozenset((RUNNING, TRANSFERRING_OUTPUT, SUSPENDED))
+FINISHED: Final = frozenset((REMOVED, COMPLETED))
+
+VANILLA: Final = 5
+SCHEDULER: Final = 7
+GRID: Final = 9
+JAVA: Final = 10
+PARALLEL: Final = 11
+LOCAL: Final = 12
+VM: Final = 13

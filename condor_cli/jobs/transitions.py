@@ -1,0 +1,184 @@
+"""How a job's status may change. Commands, policy, DAGs and executors all go through here."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from enum import Enum, auto
+from typing import NamedTuple
+
+from condor_cli.classad.ad import MISSING, Ad, Cell
+from condor_cli.classad.expr import Expr
+from condor_cli.jobs.holds import HoldCode, Reason, hold_name
+from condor_cli.jobs.status import (
+    ACTIVE,
+    COMPLETED,
+    HELD,
+    IDLE,
+    REMOVED,
+    RUNNING,
+    SUSPENDED,
+)
+
+
+class Action(Enum):
+    START = auto()
+    HOLD = auto()
+    RELEASE = auto()
+    REMOVE = auto()
+    FORCE_REMOVE = auto()
+    VACATE = auto()
+    REQUEUE = auto()
+    SUSPEND = auto()
+    CONTINUE = auto()
+    COMPLETE = auto()
+
+
+Attributes = dict[str, Cell]
+
+
+def _started(job: Ad, reason: Reason, now: int) -> Attributes:
+    changes: Attributes = {
+        "CurrentHosts": 1,
+        "JobStartDate": job.integer("JobStartDate", now),
+        "JobCurrentStartDate": now,
+        "ShadowBday": now,
+        "JobRunCount": job.integer("JobRunCount") + 1,
+        "NumShadowStarts": job.integer("NumShadowStarts") + 1,
+    }
+    if "JobCurrentStartDate" in job:
+        changes["JobLastStartDate"] = job["JobCurrentStartDate"]
+    if "FastVacate" in job:
+        changes["FastVacate"] = MISSING
+    return changes
+
+
+def _held(job: Ad, reason: Reason, now: int) -> Attributes:
+    changes: Attributes = {
+        "HoldReason": reason.text,
+        "HoldReasonCode": reason.code,
+        "HoldReasonSubCode": reason.subcode,
+        "NumHolds": job.integer("NumHolds") + 1,
+        "NumHoldsByReason": _count_hold(job.get("NumHoldsByReason"), hold_name(reason.code)),
+    }
+    if reason.code not in (HoldCode.UserRequest, HoldCode.JobPolicy):
+        changes["NumSystemHolds"] = job.integer("NumSystemHolds") + 1
+    return changes | _renamed(job, "ReleaseReason")
+
+
+def _released(job: Ad, reason: Reason, now: int) -> Attributes:
+    renamed = _renamed(job, "HoldReason", "HoldReasonCode", "HoldReasonSubCode")
+    return renamed | {"ReleaseReason": reason.text}
+
+
+def _removed(job: Ad, reason: Reason, now: int) -> Attributes:
+    return {"RemoveReason": reason.text}
+
+
+def _vacated(job: Ad, reason: Reason, now: int) -> Attributes:
+    return {
+        "VacateReason": reason.text,
+        "VacateReasonCode": reason.code,
+        "VacateReasonSubCode": reason.subcode,
+    }
+
+
+def _suspended(job: Ad, reason: Reason, now: int) -> Attributes:
+    return {"LastSuspensionTime": now, "TotalSuspensions": job.integer("TotalSuspensions") + 1}
+
+
+def _completed(job: Ad, reason: Reason, now: int) -> Attributes:
+    seconds = _run_seconds(job, now)
+    return {
+        "CompletionDate": now,
+        "CommittedTime": job.integer("CommittedTime") + seconds,
+        "CommittedSlotTime": job.number("CommittedSlotTime") + _slot_seconds(job, seconds),
+    }
+
+
+def _nothing(job: Ad, reason: Reason, now: int) -> Attributes:
+    return {}
+
+
+class Transition(NamedTuple):
+    allowed: frozenset[int]
+    status: int
+    attributes: Callable[[Ad, Reason, int], Attributes]
+
+
+TRANSITIONS = {
+    Action.START: Transition(frozenset({IDLE}), RUNNING, _started),
+    Action.HOLD: Transition(ACTIVE | {IDLE}, HELD, _held),
+    Action.RELEASE: Transition(frozenset({HELD}), IDLE, _released),
+    Action.REMOVE: Transition(ACTIVE | {IDLE, HELD, COMPLETED}, REMOVED, _removed),
+    Action.FORCE_REMOVE: Transition(frozenset({REMOVED}), REMOVED, _nothing),
+    Action.VACATE: Transition(ACTIVE, IDLE, _vacated),
+    Action.REQUEUE: Transition(ACTIVE, IDLE, _nothing),
+    Action.SUSPEND: Transition(frozenset({RUNNING}), SUSPENDED, _suspended),
+    Action.CONTINUE: Transition(frozenset({SUSPENDED}), RUNNING, _nothing),
+    Action.COMPLETE: Transition(ACTIVE, COMPLETED, _completed),
+}
+
+# All that a transition reads from a job that is not active: jobs alike in these change alike.
+INPUTS = """
+    JobStatus JobStartDate JobCurrentStartDate JobRunCount NumShadowStarts FastVacate
+    NumHolds NumHoldsByReason NumSystemHolds HoldReason HoldReasonCode HoldReasonSubCode
+    ReleaseReason
+""".split()
+
+
+def transition(job: Ad, action: Action, reason: Reason, now: int) -> Attributes | None:
+    """The attributes that the action changes, or None if the job's status forbids it."""
+    allowed, status, attributes = TRANSITIONS[action]
+    before = job.integer("JobStatus")
+    if before not in allowed:
+        return None
+    changes: Attributes = {}
+    if status != before:
+        changes |= {"JobStatus": status, "LastJobStatus": before}
+    if status != before and not (before in ACTIVE and status in ACTIVE):
+        changes["EnteredCurrentStatus"] = now
+    if before == SUSPENDED:
+        paused = max(0, now - job.integer("LastSuspensionTime", now))
+        changes["CumulativeSuspensionTime"] = job.integer("CumulativeSuspensionTime") + paused
+        changes["LastSuspensionTime"] = 0
+    if before in ACTIVE and status not in ACTIVE:
+        changes |= _run_ended(job, now)
+        if action not in (Action.COMPLETE, Action.REQUEUE):
+            changes["LastVacateTime"] = now
+    return changes | attributes(job, reason, now)
+
+
+def _run_ended(job: Ad, now: int) -> Attributes:
+    seconds = _run_seconds(job, now)
+    return _renamed(job, "RemoteHost") | {
+        "CurrentHosts": 0,
+        "ShadowBday": MISSING,
+        "LastRemoteWallClockTime": float(seconds),
+        "RemoteWallClockTime": float(job.number("RemoteWallClockTime") + seconds),
+        "CumulativeSlotTime": job.number("CumulativeSlotTime") + _slot_seconds(job, seconds),
+    }
+
+
+def _run_seconds(job: Ad, now: int) -> int:
+    # The clock may have been set back.
+    return max(0, now - job.integer("JobCurrentStartDate", now))
+
+
+def _slot_seconds(job: Ad, seconds: int) -> float:
+    return float(seconds * job.number("CpusProvisioned", 1))
+
+
+def _renamed(job: Ad, *names: str) -> Attributes:
+    """Move each of these attributes that the job has to Last<name>."""
+    present = [name for name in names if name in job]
+    gone: Attributes = dict.fromkeys(present, MISSING)
+    return gone | {"Last" + name: job[name] for name in present}
+
+
+def _count_hold(counts: Cell, name: str) -> Expr:
+    """The record `[ UserRequest = 2; JobPolicy = 1 ]`, with one more hold under `name`."""
+    entries = counts.text.strip("[ ]").split("; ") if isinstance(counts, Expr) else []
+    pairs = (entry.partition(" = ") for entry in entries)
+    tally = {key: int(count) for key, _, count in pairs if key.isidentifier() and count.isdecimal()}
+    tally[name] = tally.get(name, 0) + 1
+    return Expr("[ " + "; ".join(f"{key} = {count}" for key, count in tally.items()) + " ]")
