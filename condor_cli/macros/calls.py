@@ -1,0 +1,67 @@
+"""Finding `$(NAME)` and `$FUNCTION(...)` in text."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+_TOKEN = re.compile(r"\$\$|\$\w*\(|[()]")
+_NAME_PUNCTUATION = str.maketrans("_./", "aaa")
+
+
+class Call(NamedTuple):
+    """`function` is empty for a plain `$(...)`."""
+
+    function: str
+    body: str
+
+    def __str__(self) -> str:
+        return f"${self.function}({self.body})"
+
+
+def is_name(text: str) -> bool:
+    return text.isascii() and (text.isidentifier() or text.translate(_NAME_PUNCTUATION).isalnum())
+
+
+def split_calls(text: str, accepts: Callable[[Call], bool]) -> Iterator[str | Call]:
+    """The text, cut at its outermost accepted calls. `$$(...)` is not a call, but may hold some."""
+    done = 0
+    for start, opening, closing in _find_calls(text):
+        if start >= done:
+            call = Call(text[start + 1 : opening], text[opening + 1 : closing])
+            if accepts(call):
+                yield text[done:start]
+                yield call
+                done = closing + 1
+    yield text[done:]
+
+
+def split_arguments(body: str, separator: str = ",", limit: int = -1) -> list[str]:
+    """Like `str.split`, but never inside parentheses."""
+    if "(" not in body:
+        return body.split(separator, limit)
+    pieces: list[list[str]] = []
+    depth = 0
+    for piece in body.split(separator):
+        if depth > 0 or 0 <= limit < len(pieces):
+            pieces[-1].append(piece)
+        else:
+            pieces.append([piece])
+        depth += piece.count("(") - piece.count(")")
+    return [separator.join(group) for group in pieces]
+
+
+def _find_calls(text: str) -> list[tuple[int, int, int]]:
+    """Where each call's dollar sign and two parentheses are, in order of the first."""
+    found = []
+    unclosed = []
+    for token in _TOKEN.finditer(text):
+        word = token[0]
+        if word[-1] == "(":
+            unclosed.append(token.span())
+        elif word == ")" and unclosed:
+            start, end = unclosed.pop()
+            if end - start > 1:
+                found.append((start, end - 1, token.start()))
+    return sorted(found)

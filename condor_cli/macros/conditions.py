@@ -1,0 +1,105 @@
+"""`if`, `elif`, `else` and `endif`."""
+
+from __future__ import annotations
+
+import operator
+import re
+from collections.abc import Callable
+
+from condor_cli.errors import Origin, UserError
+from condor_cli.macros.calls import is_name
+from condor_cli.macros.lines import Statement
+from condor_cli.macros.table import MacroTable
+from condor_cli.version import HTCONDOR_VERSION
+
+_TRUTHS = {"true": True, "t": True, "yes": True, "false": False, "f": False, "no": False, "": False}
+_COMPARISONS = {
+    "==": operator.eq,
+    "!=": operator.ne,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
+
+
+class _Block:
+    __slots__ = ("active", "had_else", "origin", "settled")
+
+    def __init__(self, origin: Origin, settled: bool) -> None:
+        self.origin = origin
+        self.settled = settled  # no later branch may be taken
+        self.active = False
+        self.had_else = False
+
+
+class Conditionals:
+    """The conditionals that are open at some line of one file."""
+
+    def __init__(self, table: MacroTable, has_template: Callable[[str], bool]) -> None:
+        self._table = table
+        self._has_template = has_template
+        self._blocks: list[_Block] = []
+
+    @property
+    def active(self) -> bool:
+        return not self._blocks or self._blocks[-1].active
+
+    @property
+    def unclosed(self) -> Origin | None:
+        return self._blocks[-1].origin if self._blocks else None
+
+    def follow(self, statement: Statement) -> None:
+        keyword, text, origin = statement[:3]
+        if keyword == "else" and text.lower().split()[:1] == ["if"]:
+            raise UserError("'else if' is not a conditional.", origin, "Write elif.")
+        if keyword == "if":
+            self._blocks.append(_Block(origin, settled=not self.active))
+        elif not self._blocks:
+            raise UserError(f"{keyword} without matching if.", origin)
+        block = self._blocks[-1]
+        if keyword == "endif":
+            self._blocks.pop()
+        elif block.had_else:
+            raise UserError(f"{keyword} after else.", origin, "Close the earlier if with endif.")
+        else:
+            block.had_else = keyword == "else"
+            block.active = not block.settled and (block.had_else or self._holds(text, origin))
+            block.settled |= block.active
+
+    def _holds(self, written: str, origin: Origin) -> bool:
+        text = self._table.expand(written, origin).strip()
+        truth = self._simple(text.removeprefix("!").strip()) if written else None
+        if truth is None:
+            raise UserError(
+                f"'{text}' is not a valid if condition.",
+                origin,
+                "Write true, false, a number, 'defined NAME' or 'version >= 24.0'. "
+                "For a comparison, set test = $(n) > 3 and write: if $INT(test)",
+            )
+        return truth != text.startswith("!")
+
+    def _simple(self, text: str) -> bool | None:
+        lowered = text.lower()
+        if lowered in _TRUTHS:
+            return _TRUTHS[lowered]
+        first, *rest = text.split(None, 1)
+        if first.lower() == "defined":
+            return self._is_defined(rest[0]) if rest else False
+        if match := re.fullmatch(
+            r"version\s*([=!<>]=|[<>])\s*v?(\d{1,9}(\.\d{1,9}){1,2})", lowered
+        ):
+            wanted = [int(number) for number in match[2].split(".")]
+            ours = [int(number) for number in HTCONDOR_VERSION.split(".")]
+            return bool(_COMPARISONS[match[1]](ours[: len(wanted)], wanted))
+        if re.fullmatch(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?", lowered):
+            return float(text) != 0
+        return None
+
+    def _is_defined(self, subject: str) -> bool:
+        if subject.lower().startswith("use "):
+            return self._has_template(subject[4:])
+        if not is_name(subject) or subject[0].isdigit() or subject.lower() in ("true", "false"):
+            return True  # the value that `defined $(name)` expanded to
+        setting = self._table.find(subject)
+        return bool(setting and setting.text)

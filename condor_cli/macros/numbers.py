@@ -1,0 +1,116 @@
+"""Evaluating a macro's text as a ClassAd expression."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from math import isfinite
+from typing import TYPE_CHECKING
+
+from condor_cli.errors import UserError
+from condor_cli.macros.template import Rows, Template, fixed, varying
+
+if TYPE_CHECKING:
+    from condor_cli.classad.values import Value
+
+
+def evaluate_text(text: str) -> Value:
+    """The value of an expression that refers to no ad. Text that is no expression stays text."""
+    if _is_count(text):
+        return int(text)
+    from condor_cli.classad.expr import Expr, parse
+
+    try:
+        term = parse(text)
+    except UserError:
+        return text
+    if not isinstance(term, Expr):
+        return term
+    from condor_cli.classad.evaluate import evaluate
+
+    return evaluate(term)
+
+
+def to_integer(text: str, function: str) -> int:
+    return int(_as_number(evaluate_text(text), function, lambda: text))
+
+
+def evaluated(source: Template, function: str, show: Callable[[float], str]) -> Template:
+    """The source's value for each row, as a real for `$REAL` and otherwise as an integer."""
+    kind = float if function == "REAL" else int
+
+    def convert(text: str) -> str:
+        return show(kind(_as_number(evaluate_text(text), function, lambda: text)))
+
+    def filler(rows: Rows) -> list[str]:
+        values = _evaluate_counts(source, rows)
+        if values is None:
+            return [convert(text) for text in source.fill(rows)]
+        return [
+            show(kind(_as_number(value, function, lambda: source.fill(rows)[row])))  # noqa: B023
+            for row, value in enumerate(values)
+        ]
+
+    if source.text is None or "random" in source.text.lower():
+        return varying(filler, source)
+    return fixed(convert(source.text))
+
+
+def _as_number(value: Value, function: str, text: Callable[[], str]) -> float:
+    if isinstance(value, (int, float)) and isfinite(value):
+        return value
+    wanted = "a real" if function == "REAL" else "an integer"
+    raise UserError(
+        f"${function}() macro: {text()} does not evaluate to {wanted}!",
+        remedy="Give the name of a macro that holds a number or arithmetic on numbers.",
+    )
+
+
+def _is_count(text: str) -> bool:
+    return text.isdigit() and text.isascii() and len(text) < 19 and (text[0] != "0" or text == "0")
+
+
+def _evaluate_counts(source: Template, rows: Rows) -> Iterator[Value] | None:
+    """Parse arithmetic such as `$(Process) + 1` once, if every open part is a whole number."""
+    text = ""
+    columns: dict[str, Sequence[str]] = {}
+    for part in source.parts:
+        if not isinstance(part, str):
+            name = f"_count{len(columns)}_"
+            columns[name] = part(rows)
+            text += f" {name} "
+        elif '"' in part or "'" in part:
+            return None
+        else:
+            text += part
+    if rows.size < 2 or not _stand_alone(source):
+        return None
+    if not all(all(map(_is_count, cells)) for cells in columns.values()):
+        return None
+    if len(source.parts) == len(columns) == 1:
+        return map(int, *columns.values())
+    return _evaluate_rows(text, columns, rows.size)
+
+
+def _stand_alone(source: Template) -> bool:
+    """Whether each open part is a token of its own, unlike those of `1$(a)` and `$(a).5`."""
+    outline = "".join(part if isinstance(part, str) else "\0" for part in source.parts)
+    pieces = f" {outline} ".split("\0")
+    edges = [piece[-1:] for piece in pieces[:-1]] + [piece[:1] for piece in pieces[1:]]
+    return all(edge and edge in " +-*/%(),<>=" for edge in edges)
+
+
+def _evaluate_rows(text: str, columns: dict[str, Sequence[str]], size: int) -> Iterator[Value]:
+    from condor_cli.classad.ad import Ad
+    from condor_cli.classad.evaluate import bind
+    from condor_cli.classad.expr import parse
+
+    ad = Ad(dict.fromkeys(columns, 0))
+    try:
+        value = bind(parse(text), ad)
+    except UserError:
+        yield None
+        return
+    for row in range(size):
+        for name, cells in columns.items():
+            ad.terms[name] = int(cells[row])
+        yield value()

@@ -1,0 +1,118 @@
+"""Expanded text in which only the parts that differ from job to job are still open."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from condor_cli.errors import UserError
+
+MAX_LENGTH = 16 << 20
+# An open part counts as this much text, which also bounds the work of filling a template.
+_OPEN_WEIGHT = 1024
+
+
+class Rows(NamedTuple):
+    """The per-job variables of some jobs: one column of text for each lower-case name."""
+
+    columns: Mapping[str, Sequence[str]]
+    size: int
+
+    def take(self, rows: Sequence[int]) -> Rows:
+        columns = {name: [cells[row] for row in rows] for name, cells in self.columns.items()}
+        return Rows(columns, len(rows))
+
+
+ONE_ROW = Rows({}, 1)
+Filler = Callable[[Rows], Sequence[str]]
+
+
+class Template:
+    """`text` is the whole result if it is the same for every job, and otherwise None."""
+
+    __slots__ = ("parts", "text", "weight")
+
+    def __init__(self, parts: Sequence[str | Filler], weight: int) -> None:
+        check_length(weight)
+        self.parts = parts
+        self.weight = weight
+        self.text = parts[0] if len(parts) == 1 and isinstance(parts[0], str) else None
+
+    def fill(self, rows: Rows) -> list[str]:
+        """The text for each row."""
+        if self.text is not None:
+            return [self.text] * rows.size
+        columns = [part(rows) for part in self.parts if not isinstance(part, str)]
+        if len(self.parts) == 1:
+            return list(columns[0])
+        if len(columns) > 1:
+            check_length(sum(max(map(len, column), default=0) for column in columns))
+        pattern = "".join(
+            part.replace("%", "%%") if isinstance(part, str) else "%s" for part in self.parts
+        )
+        return [pattern % cells for cells in zip(*columns, strict=True)]
+
+
+def fixed(text: str) -> Template:
+    return Template((text,), len(text))
+
+
+def varying(filler: Filler, *sources: Template) -> Template:
+    """A template of one open part, which is computed from `sources`."""
+    return Template((filler,), _OPEN_WEIGHT + sum(source.weight for source in sources))
+
+
+def joined(templates: Iterable[Template]) -> Template:
+    parts: list[str | Filler] = []
+    texts: list[str] = []
+    weight = 0
+    for template in templates:
+        weight += template.weight
+        check_length(weight)
+        for part in template.parts:
+            if not isinstance(part, str):
+                parts += ["".join(texts), part] if texts else [part]
+                texts = []
+            elif part:
+                texts.append(part)
+    if texts or not parts:
+        parts.append("".join(texts))
+    return Template(parts, weight)
+
+
+def mapped(function: Callable[..., str], *sources: Template) -> Template:
+    """`function` of the sources' texts, called once for each distinct combination."""
+    texts = [source.text for source in sources]
+    if None not in texts:
+        return fixed(function(*texts))
+
+    def filler(rows: Rows) -> list[str]:
+        keys = list(zip(*(source.fill(rows) for source in sources), strict=True))
+        results = {key: function(*key) for key in dict.fromkeys(keys)}
+        return [results[key] for key in keys]
+
+    return varying(filler, *sources)
+
+
+def fill_each(
+    texts: Sequence[str], template_of: Callable[[str], Template], rows: Rows
+) -> list[str]:
+    """Fill every row from a template of its own, which its entry in `texts` selects."""
+    alike: dict[str, list[int]] = {}
+    for row, text in enumerate(texts):
+        alike.setdefault(text, []).append(row)
+    results = [""] * rows.size
+    for text, members in alike.items():
+        template = template_of(text)
+        subset = rows.take(members) if template.text is None else Rows({}, len(members))
+        for row, result in zip(members, template.fill(subset), strict=True):
+            results[row] = result
+    return results
+
+
+def check_length(length: int) -> None:
+    if length > MAX_LENGTH:
+        raise UserError(
+            f"macro expansion makes this value longer than the limit of {MAX_LENGTH >> 20} MiB.",
+            remedy="Look for macros that repeat one another.",
+        )
