@@ -1,0 +1,174 @@
+"""What an attribute holds: a plain literal, or an expression kept as text until it is needed."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+from typing import TYPE_CHECKING, TypeAlias
+
+from condor_cli.classad.literals import is_name, old_real, old_string, stored_string
+from condor_cli.errors import Origin, UserError
+
+if TYPE_CHECKING:
+    from condor_cli.classad.nodes import Node
+    from condor_cli.classad.scopes import Code
+    from condor_cli.classad.survey import Survey
+    from condor_cli.classad.values import Value
+
+
+class ClassAdSyntaxError(UserError):
+    """Text that is not an expression."""
+
+    lines_before = 0  # in the text that was parsed
+
+
+class Expr:
+    """Anything but a plain literal. Immutable, and equal and hashed by `text`.
+
+    `text` is trusted, and loses nothing: it is what `unparse` prints, except that strings have
+    the new syntax's escapes and reals as many digits as they need. Users' text goes to `parse`.
+    """
+
+    __slots__ = ("_tree", "code", "text")
+
+    def __init__(self, text: str, tree: Node | None = None) -> None:
+        self.text = text
+        self._tree = tree
+        self.code: Code | None = None  # the evaluator keeps its compiled form here
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Expr) and self.text == other.text
+
+    def __hash__(self) -> int:
+        return hash(self.text)
+
+    def __repr__(self) -> str:
+        return f"Expr({self.text!r})"
+
+    @property
+    def tree(self) -> Node:
+        return self._tree or _parse_stored(self.text)
+
+    @property
+    def references(self) -> frozenset[str]:
+        """Lower-case names that may resolve in MY."""
+        return _survey(self).references
+
+    @property
+    def target_references(self) -> frozenset[str]:
+        """Lower-case names that may resolve in TARGET."""
+        return _survey(self).target_references
+
+    @property
+    def functions(self) -> frozenset[str]:
+        """The functions called, spelled as they were written."""
+        return _survey(self).functions
+
+    @property
+    def opaque(self) -> bool:
+        """Whether it may read names that are not listed, as `eval` does."""
+        return _survey(self).opaque
+
+    @property
+    def timed(self) -> bool:
+        """Whether it reads the clock."""
+        return _survey(self).timed
+
+    @property
+    def impure(self) -> bool:
+        """Whether it must be evaluated anew each time, as `random` and `debug` must."""
+        return _survey(self).impure
+
+
+Term: TypeAlias = bool | int | float | str | Expr | None
+
+_WORDS: dict[str, Term] = {"true": True, "false": False, "undefined": None, "error": Expr("error")}
+
+
+def parse(text: str, where: Origin | None = None) -> Term:
+    """The term that `text` spells in the old syntax, which files and command lines use."""
+    word = text.strip(" \t\r\n")
+    if word[:1] == '"':
+        if word.find('"', 1) == len(word) - 1:
+            return word[1:-1]
+    elif word.isascii():
+        if word.isidentifier():
+            if word.lower() in _WORDS:
+                return _WORDS[word.lower()]
+            if is_name(word):
+                return reference(word)
+        elif len(word) < 19:
+            whole, point, fraction = word.removeprefix("-").partition(".")
+            if whole.isdigit() and (whole[0] != "0" or whole == "0"):
+                if not point:
+                    return int(word)
+                if fraction.isdigit():
+                    return float(word)
+    try:
+        return _parse_old(text)
+    except ClassAdSyntaxError as error:
+        error.where = where
+        raise
+
+
+def unparse(term: Term) -> str:
+    """The term in the old syntax, as `-long` and `-af:r` print it."""
+    if isinstance(term, str):
+        return old_string(term)
+    if isinstance(term, Expr):
+        text = term.text
+        plain = not ("\\" in text or "e+" in text or "e-" in text)
+        return text if plain else _respell(term)
+    if isinstance(term, bool):
+        return "true" if term else "false"
+    if isinstance(term, float):
+        return old_real(term)
+    return "undefined" if term is None else str(term)
+
+
+def reference(name: str) -> Expr:
+    """The expression that reads the attribute `name`."""
+    return Expr(name if is_name(name) and name.lower() != "parent" else stored_string(name, "'"))
+
+
+def to_term(value: Value) -> Term:
+    """A term that evaluates to `value`."""
+    if isinstance(value, float):
+        return value if value - value == 0 else Expr(old_real(value))
+    if value is None or isinstance(value, (int, str)):
+        return value
+    from condor_cli.classad.unparser import STORED, spell_value
+
+    return Expr(spell_value(value, STORED))
+
+
+@lru_cache(maxsize=4096)
+def _parse_old(text: str) -> Term:
+    from condor_cli.classad.parser import parse_tree
+    from condor_cli.classad.unparser import term_of
+
+    return term_of(parse_tree(text, old=True))
+
+
+@lru_cache(maxsize=4096)
+def _parse_stored(text: str) -> Node:
+    from condor_cli.classad.nodes import Name
+
+    if is_name(text):
+        return Name(text)
+    from condor_cli.classad.parser import parse_tree
+
+    return parse_tree(text, old=False)
+
+
+@lru_cache(maxsize=4096)
+def _respell(expr: Expr) -> str:
+    from condor_cli.classad.unparser import OLD, spell
+
+    return spell(expr.tree, OLD)
+
+
+@lru_cache(maxsize=4096)
+def _survey(expr: Expr) -> Survey:
+    from condor_cli.classad.survey import Survey
+
+    return Survey(expr.tree)

@@ -1,0 +1,167 @@
+"""The syntax tree. Parentheses are kept, so that an expression prints as it was written."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Final
+
+if TYPE_CHECKING:
+    from condor_cli.classad.values import Value
+
+MAX_NESTING: Final = 1000
+
+# Parsing, printing and compiling recurse a few frames for each level of nesting.
+sys.setrecursionlimit(max(sys.getrecursionlimit(), 8 * MAX_NESTING))
+
+
+class Node:
+    __slots__ = ()
+
+    def children(self) -> Sequence[Node]:
+        return ()
+
+
+class Literal(Node):
+    __slots__ = ("value",)
+
+    def __init__(self, value: Value) -> None:
+        self.value = value
+
+
+class Name(Node):
+    """`name`, or `.name` if `absolute`, which looks only in the outermost ad."""
+
+    __slots__ = ("absolute", "name")
+
+    def __init__(self, name: str, absolute: bool = False) -> None:
+        self.name = name
+        self.absolute = absolute
+
+
+class Select(Node):
+    """`base.name`, which includes `MY.name` and `TARGET.name`."""
+
+    __slots__ = ("base", "name")
+
+    def __init__(self, base: Node, name: str) -> None:
+        self.base = base
+        self.name = name
+
+    def children(self) -> Sequence[Node]:
+        return (self.base,)
+
+    @property
+    def side(self) -> str | None:
+        """The prefix "my" or "target", if that is the base."""
+        base = self.base
+        prefix = base.name.lower() if isinstance(base, Name) and not base.absolute else None
+        return prefix if prefix in ("my", "target") else None
+
+
+class Subscript(Node):
+    __slots__ = ("base", "index")
+
+    def __init__(self, base: Node, index: Node) -> None:
+        self.base = base
+        self.index = index
+
+    def children(self) -> Sequence[Node]:
+        return (self.base, self.index)
+
+
+class Group(Node):
+    """`(inner)`"""
+
+    __slots__ = ("inner",)
+
+    def __init__(self, inner: Node) -> None:
+        self.inner = inner
+
+    def children(self) -> Sequence[Node]:
+        return (self.inner,)
+
+
+class Unary(Node):
+    __slots__ = ("operand", "operator")
+
+    def __init__(self, operator: str, operand: Node) -> None:
+        self.operator = operator
+        self.operand = operand
+
+    def children(self) -> Sequence[Node]:
+        return (self.operand,)
+
+
+class Chain(Node):
+    """`a + b - c`: binary operators of one precedence, kept flat so that length is not depth."""
+
+    __slots__ = ("operands", "operators")
+
+    def __init__(self, operands: list[Node], operators: list[str]) -> None:
+        self.operands = operands
+        self.operators = operators
+
+    def children(self) -> Sequence[Node]:
+        return self.operands
+
+
+class Conditional(Node):
+    __slots__ = ("condition", "otherwise", "then")
+
+    def __init__(self, condition: Node, then: Node, otherwise: Node) -> None:
+        self.condition = condition
+        self.then = then
+        self.otherwise = otherwise
+
+    def children(self) -> Sequence[Node]:
+        return (self.condition, self.then, self.otherwise)
+
+
+class Call(Node):
+    __slots__ = ("arguments", "name")
+
+    def __init__(self, name: str, arguments: list[Node]) -> None:
+        self.name = name
+        self.arguments = arguments
+
+    def children(self) -> Sequence[Node]:
+        return self.arguments
+
+
+class ListNode(Node):
+    __slots__ = ("members",)
+
+    def __init__(self, members: list[Node]) -> None:
+        self.members = members
+
+    def children(self) -> Sequence[Node]:
+        return self.members
+
+
+class RecordNode(Node):
+    """`[name = node; ...]`, in the order written. No two names are equal but for case."""
+
+    __slots__ = ("fields",)
+
+    def __init__(self, fields: dict[str, Node]) -> None:
+        self.fields = fields
+
+    def children(self) -> Sequence[Node]:
+        return list(self.fields.values())
+
+
+def walk(tree: Node) -> Iterator[Node]:
+    """Every node, parents first and from left to right."""
+    pending = [tree]
+    while pending:
+        node = pending.pop()
+        yield node
+        pending.extend(reversed(node.children()))
+
+
+def ungroup(node: Node) -> Node:
+    """The node inside any parentheses."""
+    while isinstance(node, Group):
+        node = node.inner
+    return node

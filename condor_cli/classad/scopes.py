@@ -1,0 +1,178 @@
+"""How names are found, and the limits that make every evaluation end."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from time import time
+from typing import Final, TypeAlias
+
+from condor_cli.classad.expr import Expr, Term
+from condor_cli.classad.values import ERROR, ListValue, Record, Value
+
+Code: TypeAlias = Callable[[Record], Value]
+
+MAX_STEPS: Final = 200_000
+MAX_STRING: Final = 16 * 2**20
+
+
+class Abandoned(Exception):
+    """The expression is circular or past a limit, so the whole of it evaluates to error."""
+
+
+class Evaluation:
+    """What all scopes share while one expression is evaluated."""
+
+    __slots__ = ("compile", "effects", "known", "now", "steps")
+
+    def __init__(self, compile: Callable[[Expr], Code], now: int | None) -> None:
+        self.compile = compile
+        self.now = now
+        self.known: dict[tuple[Record, str], Value | type[Abandoned]] = {}
+        self.steps = 0
+        self.effects = 0  # calls so far whose result must not be remembered
+
+    def restart(self) -> None:
+        self.known.clear()
+        self.steps = 0
+
+    def charge(self, steps: int) -> None:
+        self.steps += steps
+        if self.steps > MAX_STEPS:
+            raise Abandoned
+
+    def clock(self) -> int:
+        return int(time()) if self.now is None else self.now
+
+
+def attribute(home: Record, key: str) -> Value:
+    """The value of an attribute that `home` holds.
+
+    Each is worked out once in an evaluation, so references that branch cost no more than a chain.
+    """
+    term = home.terms[key]
+    if not isinstance(term, Expr):
+        return term
+    evaluation = home.evaluation
+    known = evaluation.known
+    place = (home, key)
+    if place in known:
+        found = known[place]
+        if isinstance(found, type):
+            raise Abandoned
+        return found
+    evaluation.charge(1)
+    known[place] = Abandoned
+    effects = evaluation.effects
+    known[place] = value = (term.code or evaluation.compile(term))(home)
+    if evaluation.effects != effects:
+        del known[place]
+    return value
+
+
+def find(scope: Record, key: str, in_target: bool) -> Record | None:
+    """The scope that holds `key`: this one, one around it or, if `in_target`, the other ad."""
+    home: Record | None = scope
+    while home is not None:
+        if key in home.terms:
+            return home
+        if key in _BUILT_IN:
+            return None
+        home = home.parent
+    target = scope.target
+    return target if in_target and target is not None and key in target.terms else None
+
+
+def look_up(scope: Record, key: str, in_target: bool = True) -> Value:
+    home = find(scope, key, in_target)
+    if home is not None:
+        return attribute(home, key)
+    return _BUILT_IN[key](scope) if key in _BUILT_IN else None
+
+
+def outermost(scope: Record) -> Record:
+    while scope.parent is not None:
+        scope = scope.parent
+    return scope
+
+
+def other_ad(scope: Record) -> Record | None:
+    return outermost(scope).target
+
+
+_BUILT_IN: dict[str, Code] = {
+    "my": lambda scope: scope,
+    "self": lambda scope: scope,
+    "parent": lambda scope: scope.parent,
+    "root": outermost,
+    "toplevel": outermost,
+    "target": other_ad,
+    "currenttime": lambda scope: scope.evaluation.clock(),
+}
+
+
+def run(term: Term, scope: Record) -> Value:
+    """Evaluate a term that is not an attribute, such as a member of a list."""
+    if not isinstance(term, Expr):
+        return term
+    scope.evaluation.charge(1)
+    return (term.code or scope.evaluation.compile(term))(scope)
+
+
+def members(of: ListValue) -> Sequence[Value]:
+    """A list's members, evaluated."""
+    if of.scope is None:
+        return of.members  # type: ignore[return-value]  # no scope, so no expressions
+    return [member(of, index) for index in range(len(of.members))]
+
+
+def member(of: ListValue, index: int) -> Value:
+    found = of.members[index]
+    if not isinstance(found, Expr):
+        return found
+    assert of.scope is not None
+    try:
+        return run(found, of.scope)
+    except Abandoned:
+        if of.scope.evaluation.steps > MAX_STEPS:
+            raise
+        return ERROR
+
+
+def select(base: Value, key: str) -> Value:
+    """`base.key`. Of a list, it is the list of each member's field."""
+    if isinstance(base, Record):
+        return look_up(base, key, in_target=False)
+    if isinstance(base, ListValue):
+        return gather([select(value, key) for value in members(base)])
+    return None if base is None else ERROR
+
+
+def subscript(base: Value, index: Value) -> Value:
+    if base is ERROR or index is ERROR:
+        return ERROR
+    if base is None or index is None:
+        return None
+    if isinstance(base, Record) and isinstance(index, str):
+        return attribute(base, index.lower()) if index.lower() in base.terms else None
+    if isinstance(base, ListValue) and type(index) is int and 0 <= index < len(base.members):
+        return member(base, index)
+    return ERROR
+
+
+def gather(values: list[Value]) -> Value:
+    """A list of computed values, or error if it would print longer than any string may be."""
+    return ListValue(values) if _room_after(values, MAX_STRING) >= 0 else ERROR
+
+
+def _room_after(values: Sequence[Value | Expr], room: int) -> int:
+    for value in values:
+        if room < 0:
+            break
+        if isinstance(value, ListValue):
+            room = _room_after(value.members, room - 64)
+        elif isinstance(value, Record):
+            room = _room_after(list(value.terms.values()), room - 64)
+        else:
+            text = value.text if isinstance(value, Expr) else value
+            room -= 64 + (len(text) if isinstance(text, str) else 0)
+    return room

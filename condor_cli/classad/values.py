@@ -1,0 +1,115 @@
+"""What expressions evaluate to. Undefined is None; booleans, numbers and strings are Python's."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Final, TypeAlias
+
+if TYPE_CHECKING:
+    from condor_cli.classad.expr import Expr, Term
+    from condor_cli.classad.scopes import Evaluation
+
+MIN_INTEGER: Final = -(2**63)
+MAX_INTEGER: Final = 2**63 - 1
+
+
+class ErrorValue:
+    """The type of the one value `error`."""
+
+    __slots__ = ()
+
+    def __repr__(self) -> str:
+        return "ERROR"
+
+
+ERROR: Final = ErrorValue()
+
+
+class AbsTime:
+    """An instant, in seconds since the epoch, and the offset from UTC that it is shown in."""
+
+    __slots__ = ("offset", "seconds")
+
+    def __init__(self, seconds: int, offset: int) -> None:
+        self.seconds = seconds
+        self.offset = offset
+
+
+class RelTime:
+    """A length of time."""
+
+    __slots__ = ("seconds",)
+
+    def __init__(self, seconds: float) -> None:
+        self.seconds = seconds
+
+
+class ListValue:
+    """A list. Members that are expressions stay so until asked for, and evaluate in `scope`."""
+
+    __slots__ = ("members", "scope")
+
+    def __init__(self, members: Sequence[Value | Expr], scope: Record | None = None) -> None:
+        self.members = members
+        self.scope = scope
+
+
+class Record:
+    """An ad as a value, which is also the scope that its expressions look names up in.
+
+    `terms` and `names` are as in `Ad`. A nested record has a `parent`; an outermost one may have
+    a `target`, the ad that it is being matched with.
+    """
+
+    __slots__ = ("evaluation", "names", "parent", "target", "terms")
+
+    def __init__(
+        self,
+        terms: dict[str, Term],
+        names: dict[str, str],
+        evaluation: Evaluation,
+        parent: Record | None = None,
+    ) -> None:
+        self.terms = terms
+        self.names = names
+        self.evaluation = evaluation
+        self.parent = parent
+        self.target: Record | None = None
+
+
+Value: TypeAlias = (
+    bool | int | float | str | ErrorValue | AbsTime | RelTime | ListValue | Record | None
+)
+
+
+def is_true(value: Value) -> bool:
+    """Whether a constraint or policy with this value fires: true, or a number other than zero."""
+    return value is True or (isinstance(value, (int, float)) and value != 0)
+
+
+def truth(value: Value) -> bool | ErrorValue | None:
+    """A value as the logical operators see it."""
+    if isinstance(value, (int, float)):
+        return value != 0
+    return None if value is None else ERROR
+
+
+def wrap(number: int) -> int:
+    """The 64-bit integer that a larger one overflows to."""
+    return (number - MIN_INTEGER) % 2**64 + MIN_INTEGER
+
+
+def to_bytes(text: str) -> str:
+    """One character for each byte, since ClassAd strings are measured and compared as bytes."""
+    return text if text.isascii() else text.encode("utf-8", "surrogateescape").decode("latin-1")
+
+
+def from_bytes(text: str) -> str:
+    return text if text.isascii() else text.encode("latin-1").decode("utf-8", "surrogateescape")
+
+
+def fold_case(text: str) -> str:
+    """The form in which `==` and `<` compare a string: bytes, with ASCII letters in lower case."""
+    if text.isascii():
+        return text.lower()
+    return text.encode("utf-8", "surrogateescape").lower().decode("latin-1")
