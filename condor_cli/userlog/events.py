@@ -28,6 +28,8 @@ GRID_RESOURCE_DOWN = 26
 GRID_SUBMIT = 27
 FILE_TRANSFER = 40
 
+SUBMIT_NOTES = ("SubmitEventNotes", "SubmitEventUserNotes")
+
 _LINE_BREAKS = dict.fromkeys(map(ord, "\n\r\v\f\0\x1c\x1d\x1e\x85\u2028\u2029"), " ")
 
 
@@ -57,7 +59,7 @@ def address(hostname: str) -> str:
 
 
 def submitted(hostname: str, job: Ad) -> Event:
-    notes = (job.text("SubmitEventNotes"), job.text("SubmitEventUserNotes"))
+    notes = map(job.text, SUBMIT_NOTES)
     title = f"Job submitted from host: {address(hostname)}"
     return event(SUBMIT, title, *(f"    {note}" for note in notes if note))
 

@@ -1,0 +1,120 @@
+"""A pool: one state folder, with its configuration and its queue."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from condor_cli.config.folder import StateFolder, locate_folder
+from condor_cli.config.knobs import Config, load_config
+from condor_cli.jobs.ids import JobId
+from condor_cli.jobs.selection import EVERY, Selection
+from condor_cli.pool import wakeup
+from condor_cli.pool.host import share_with_this_host
+from condor_cli.store.database import Database
+from condor_cli.store.jobs import JobTable
+from condor_cli.store.queue import Queue
+
+if TYPE_CHECKING:
+    from condor_cli.pool.transaction import Transaction
+    from condor_cli.store.claims import Claim
+
+
+class Pool:
+    """In the runner's own pool (`is_runner`), transactions wake nobody."""
+
+    def __init__(self, folder: StateFolder, *, is_runner: bool = False) -> None:
+        self.folder = folder
+        self.is_runner = is_runner
+        self._host_lock = share_with_this_host(folder)
+        self.database = Database(folder.path)
+        self.queue = Queue(self.database)
+
+    @cached_property
+    def config(self) -> Config:
+        return load_config(self.folder)
+
+    @cached_property
+    def owner(self) -> str:
+        import getpass
+
+        return getpass.getuser()
+
+    def jobs(self, selection: Selection = EVERY) -> Iterator[JobTable]:
+        """The selected jobs in id order, a page at a time. No page is empty."""
+        return _selected(self.queue.pages(selection.spans(), selection.statuses), selection)
+
+    def history(self, selection: Selection = EVERY, forwards: bool = False) -> Iterator[JobTable]:
+        """The selected jobs that have left the queue, the latest first unless `forwards`."""
+        return _selected(self.queue.history_pages(selection.spans(), forwards=forwards), selection)
+
+    def claims(self, executor: str | None = None) -> dict[JobId, Claim]:
+        from condor_cli.store.claims import read_claims
+
+        return read_claims(self.database, executor)
+
+    def reserve_cluster(self) -> int:
+        # No fsync: the id is told to nobody until the cluster's own commit, which has one.
+        with self.database.exclusive(), self.database.writing(durable=False):
+            return self.queue.clusters.reserve()
+
+    @contextmanager
+    def transaction(self) -> Iterator[Transaction]:
+        """Commit, append the log events, and tell the runner."""
+        from condor_cli.pool.transaction import Transaction
+        from condor_cli.store.notices import post_notices
+
+        database = self.database
+        with database.exclusive():
+            with database.writing():
+                txn = Transaction(self)
+                yield txn
+                txn.feed_factories()
+                if txn.changed:
+                    post_notices(database, txn.changed)
+            if txn.has_events:
+                self._deliver_events()
+        for callback in txn.callbacks:
+            callback()
+        if txn.changed and not self.is_runner:
+            self.wake_runner()
+
+    def is_off(self) -> bool:
+        return bool(self.database.counter("off"))
+
+    def runner_pid(self) -> int | None:
+        return wakeup.runner_pid(self.folder)
+
+    def wake_runner(self, request: bytes | None = None) -> None:
+        """Send one of `wakeup`'s requests, starting a runner if need be, unless the pool is off."""
+        if self.is_off():
+            wakeup.send(self.folder, request or wakeup.WAKE)
+        else:
+            wakeup.wake_or_start(self.folder, request or wakeup.WAKE)
+
+    def revive(self) -> None:
+        """Finish what a command or runner that was killed has left undone."""
+        events_wait, work_waits = self.database.backlog()
+        if events_wait and not self.database.writer_is_active():
+            with self.database.exclusive():
+                self._deliver_events()
+        if work_waits and not self.is_runner:
+            wakeup.wake_or_start(self.folder, b"")
+
+    def _deliver_events(self) -> None:
+        from condor_cli.pool.logs import deliver_events
+
+        deliver_events(self.database, sync=self.config.flag("ENABLE_USERLOG_FSYNC"))
+
+
+def open_pool() -> Pool:
+    """The user's pool, as every command opens it."""
+    pool = Pool(locate_folder())
+    pool.revive()
+    return pool
+
+
+def _selected(pages: Iterator[JobTable], selection: Selection) -> Iterator[JobTable]:
+    return filter(None, (selection.filter(page, within_spans=True) for page in pages))

@@ -1,0 +1,86 @@
+"""Encoding a new cluster before the write lock is taken."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
+
+from condor_cli.classad.ad import MISSING, Ad
+from condor_cli.classad.table import AdGroup, AdTable
+from condor_cli.jobs.ids import job_id
+from condor_cli.jobs.status import IDLE
+from condor_cli.store.clusters import CHUNK_BITS, CHUNK_SIZE
+from condor_cli.store.clusters import StagedCluster as StagedCluster
+from condor_cli.store.records import to_json
+
+if TYPE_CHECKING:
+    from condor_cli.pool.pool import Pool
+
+# The store knows these from a job's id and its cluster's size.
+_SUPPLIED = ("clusterid", "procid", "globaljobid", "totalsubmitprocs")
+
+
+def stage_cluster(pool: Pool, cluster: int, groups: Iterable[AdGroup]) -> StagedCluster:
+    """The groups' ads become procs 0, 1, ... This reads no database, so any thread may call it."""
+    first: Ad | None = None
+    varying: dict[str, str] = {}
+    columns: list[tuple[int, str, str]] = []
+    size = 0
+    for chunk in _chunks(groups):
+        if first is None:
+            first = chunk.ad(0)
+        number = job_id(cluster, size) >> CHUNK_BITS
+        size += len(chunk)
+        for key, name in _differing(chunk, first).items() if size > 1 else ():
+            cells = chunk.column(key)
+            text = to_json(cells)
+            usual = first.terms.get(key, MISSING)
+            if cells[-1] != usual or text != to_json([usual] * len(cells)):
+                varying.setdefault(key, first.names.get(key, name))
+                columns.append((number, key, text))
+    ad = _cluster_ad(first or Ad(), cluster, size)
+    return StagedCluster(cluster, size, ad, list(varying.values()), columns, pool.config.hostname)
+
+
+def _cluster_ad(ad: Ad, cluster: int, size: int) -> Ad:
+    for key in _SUPPLIED:
+        ad.discard(key)
+    now = int(time.time())
+    defaults = {"JobStatus": IDLE, "QDate": now, "EnteredCurrentStatus": now}
+    ad.update({name: term for name, term in defaults.items() if name not in ad})
+    ad.update({"ClusterId": cluster, "TotalSubmitProcs": size})
+    return ad
+
+
+def _differing(chunk: AdTable, first: Ad) -> dict[str, str]:
+    """The attributes in which some of these ads may differ from the cluster's first."""
+    names: dict[str, str] = {}
+    usual = first.terms
+    for group in chunk.groups:
+        names.update(group.varying)
+        terms = group.shared.terms
+        for key, term in terms.items():
+            other = usual.get(key, MISSING)
+            if term is not other and (term != other or type(term) is not type(other)):
+                names.setdefault(key, group.shared.names[key])
+        names.update({key: first.names[key] for key in usual.keys() - terms.keys()})
+    return {key: name for key, name in names.items() if key not in _SUPPLIED}
+
+
+def _chunks(groups: Iterable[AdGroup]) -> Iterator[AdTable]:
+    """The same ads, CHUNK_SIZE at a time."""
+    parts: list[AdGroup] = []
+    room = CHUNK_SIZE
+    for group in groups:
+        start = 0
+        while start < group.size:
+            count = min(room, group.size - start)
+            parts.append(group if count == group.size else group.take(range(start, start + count)))
+            start += count
+            room -= count
+            if not room:
+                yield AdTable(parts)
+                parts, room = [], CHUNK_SIZE
+    if parts:
+        yield AdTable(parts)

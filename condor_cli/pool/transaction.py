@@ -1,0 +1,293 @@
+"""Everything that changes jobs. A change, its log events and its notice commit together."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from condor_cli.classad.ad import Ad, Changes
+from condor_cli.jobs.holds import Reason
+from condor_cli.jobs.ids import PROC_BITS, JobId, job_id
+from condor_cli.jobs.selection import EVERY, Selection
+from condor_cli.jobs.status import ACTIVE, COMPLETED, FINISHED, HELD, IDLE, REMOVED
+from condor_cli.jobs.transitions import INPUTS, Action, transition
+from condor_cli.pool.logs import log_paths, post_event
+from condor_cli.store import claims, factories, notices
+from condor_cli.store.clusters import StagedCluster
+from condor_cli.store.jobs import JobTable
+from condor_cli.store.queue import PAGE_SIZE, in_pages
+from condor_cli.userlog import events
+
+if TYPE_CHECKING:
+    from condor_cli.pool.pool import Pool
+
+_NO_REASON = Reason("")
+
+
+class Outcome(NamedTuple):
+    """The jobs that an action changed, and the status of each that it could not."""
+
+    done: list[JobId]
+    refused: dict[JobId, int]
+
+
+class Transaction:
+    """Methods take tables of any age: they read the jobs again if those may have changed.
+
+    `changed` holds the ids touched so far, in batches.
+    """
+
+    def __init__(self, pool: Pool) -> None:
+        self.pool = pool
+        self.database = pool.database
+        self.now = int(time.time())
+        self.changed: list[Sequence[JobId]] = []
+        self.callbacks: list[Callable[[], object]] = []
+        self.has_events = False
+        self._queue = pool.queue
+
+    def jobs(self, selection: Selection = EVERY) -> Iterator[JobTable]:
+        return self.pool.jobs(selection)
+
+    def fetch(self, ids: Sequence[JobId]) -> JobTable:
+        """Those of the jobs that are still queued, in id order."""
+        return self._queue.fetch(ids)
+
+    def after_commit(self, callback: Callable[[], object]) -> None:
+        self.callbacks.append(callback)
+
+    @contextmanager
+    def savepoint(self) -> Iterator[None]:
+        """If the block raises, undo what it did."""
+        callbacks = len(self.callbacks)
+        try:
+            with self.database.savepoint():
+                yield
+        except BaseException:
+            del self.callbacks[callbacks:]
+            raise
+
+    def turn_on(self) -> None:
+        """Undo condor_off, as a user's submit or release does."""
+        if not self.pool.is_runner:
+            self.database.set_counter("off", 0)
+
+    def reserve_cluster(self) -> int:
+        return self._queue.clusters.reserve()
+
+    def add_cluster(self, staged: StagedCluster) -> None:
+        if not staged.size:
+            return
+        self._queue.clusters.add(staged)
+        self.turn_on()
+        if "JobMaterializeLimit" in staged.ad or "JobMaterializeMaxIdle" in staged.ad:
+            self._materialize(staged.id, range(staged.size))
+        else:
+            self._enqueue(staged.id, range(staged.size))
+
+    def apply(
+        self,
+        jobs: JobTable,
+        action: Action,
+        reason: Reason | None = None,
+        changes: Changes | None = None,
+        *,
+        log_eviction: bool = True,
+    ) -> Outcome:
+        """Change the status of each job that allows it; `changes` are set on those jobs too.
+
+        Stopping an active job logs an eviction first, unless it never ran or has already exited.
+        START logs nothing: the executor logs when the job is really executing.
+        """
+        reason = reason or _NO_REASON
+        outcome = Outcome([], {})
+        leaving: list[JobId] = []
+        for alike in _alike(self._queue.current(jobs)):
+            ad = alike.ad(0)
+            ad.update(changes or {})
+            before = ad.integer("JobStatus")
+            effects = transition(ad, action, reason, self.now)
+            if effects is None:
+                outcome.refused.update(dict.fromkeys(alike.ids, before))
+                continue
+            ad.update(effects)
+            changed = self._change(alike, {**changes, **effects} if changes else effects)
+            outcome.done.extend(alike.ids)
+            if before in ACTIVE and action in (Action.HOLD, Action.REMOVE) and log_eviction:
+                self.log(changed, events.evicted(ad, _NO_REASON))
+            event = _event_of(action, ad, reason, self.now, log_eviction)
+            if event:
+                self.log(changed, event)
+            if action is Action.FORCE_REMOVE:
+                self._log_removals(_split(changed, self._claimed(changed))[0])
+                leaving += changed.ids
+            elif ad["JobStatus"] in FINISHED:
+                leaving += self._settle(_split(changed, self._claimed(changed))[1])
+        self._archive(sorted(leaving))
+        if action is Action.RELEASE and outcome.done:
+            self.turn_on()
+        return outcome
+
+    def edit(self, jobs: JobTable, changes: Changes) -> JobTable:
+        """Set attributes other than JobStatus, and return the jobs as changed."""
+        jobs = self._queue.current(jobs)
+        return self._change(jobs, changes) if jobs and changes else jobs
+
+    def retire(self, jobs: JobTable) -> None:
+        """Move to history those that have finished and that LeaveJobInQueue no longer keeps."""
+        finished = Selection(statuses=tuple(FINISHED)).filter(self._queue.current(jobs))
+        self._archive(_free_to_leave(_split(finished, self._claimed(finished))[1]))
+
+    def log(self, jobs: JobTable, event: events.Event) -> None:
+        self.has_events |= post_event(self.database, jobs, event, self.now)
+
+    def claim(self, job: JobId, executor: str, details: Mapping[str, Any]) -> None:
+        """Record that an executor may have live work, or update that. The job stays queued."""
+        claims.write_claim(self.database, job, executor, details)
+
+    def unclaim(self, jobs: JobTable | Sequence[JobId]) -> None:
+        """Nothing is left of these jobs' work, so those that have finished may leave."""
+        ids = claims.delete_claims(self.database, jobs.ids if isinstance(jobs, JobTable) else jobs)
+        if ids:
+            self.changed.append(ids)
+            if isinstance(jobs, JobTable) and len(ids) == len(jobs):
+                freed = self._queue.current(jobs)
+            else:
+                freed = self.fetch(ids)
+            self._archive(self._settle(Selection(statuses=tuple(FINISHED)).filter(freed)))
+
+    def drop_factories(self, selection: Selection) -> None:
+        """Queue no more jobs of the clusters whose next job the selection would take."""
+        for cluster, procs in factories.read_factories(self.database).items():
+            following = self._queue.as_submitted([job_id(cluster, procs[0])])
+            if selection.filter(following) and following.ids[0] not in selection.jobs:
+                factories.delete_factories(self.database, [cluster])
+
+    def take_changes(self) -> Iterator[tuple[JobTable, list[JobId]]]:
+        """For the runner: pages of jobs changed since the last call, and the ids that have left."""
+        self.feed_factories()
+        batches, self.changed = notices.take_notices(self.database) + self.changed, []
+        for ids in _merged(batches):
+            jobs = self.fetch(ids)
+            yield jobs, sorted(set(ids).difference(jobs.ids)) if len(jobs) < len(ids) else []
+
+    def feed_factories(self) -> None:
+        """Queue more jobs of the max_materialize and max_idle clusters in which some changed."""
+        waiting = factories.read_factories(self.database) if self.changed else {}
+        if waiting:
+            touched = {job >> PROC_BITS for ids in self.changed for job in ids}
+            for cluster in sorted(touched & waiting.keys()):
+                self._materialize(cluster, waiting[cluster])
+
+    def _materialize(self, cluster: int, procs: range) -> None:
+        queue = self._queue
+        limits = queue.as_submitted([job_id(cluster, procs[0])]).ad(0)
+        room = len(procs)
+        if "JobMaterializeLimit" in limits:
+            room = min(room, max(1, limits.integer("JobMaterializeLimit")) - queue.count(cluster))
+        if "JobMaterializeMaxIdle" in limits:
+            waiting = queue.count(cluster, IDLE) + queue.count(cluster, HELD)
+            room = min(room, max(1, limits.integer("JobMaterializeMaxIdle")) - waiting)
+        if room > 0:
+            self._enqueue(cluster, procs[:room])
+            factories.write_factory(self.database, cluster, procs[room:])
+
+    def _enqueue(self, cluster: int, procs: range) -> None:
+        hostname = self.pool.config.hostname
+        for ids in in_pages(range(job_id(cluster, procs.start), job_id(cluster, procs.stop))):
+            jobs = self._queue.as_submitted(ids)
+            for alike in _classes(jobs, ("JobStatus",)):
+                self._queue.insert(alike.ids, alike.ad(0).integer("JobStatus", IDLE))
+            self.changed.append(ids)
+            if log_paths(jobs):
+                for alike in _classes(jobs, events.SUBMIT_NOTES):
+                    self.log(alike, events.submitted(hostname, alike.ad(0)))
+
+    def _change(self, jobs: JobTable, changes: Changes) -> JobTable:
+        self.changed.append(jobs.ids)
+        return self._queue.change(jobs, changes)
+
+    def _claimed(self, jobs: JobTable) -> set[JobId]:
+        return claims.claimed_among(self.database, jobs.ids)
+
+    def _settle(self, finished: JobTable) -> list[JobId]:
+        """These jobs have just become both finished and unclaimed. Returns those that may leave."""
+        self._log_removals(finished)
+        return _free_to_leave(finished)
+
+    def _log_removals(self, jobs: JobTable) -> None:
+        for alike in _classes(jobs, ("JobStatus", "LastJobStatus", "RemoveReason")):
+            # A job that was removed after it completed already has its last event.
+            status, before = alike.column("JobStatus")[0], alike.column("LastJobStatus")[0]
+            if status == REMOVED and before != COMPLETED:
+                self.log(alike, events.aborted(alike.ad(0).text("RemoveReason")))
+
+    def _archive(self, ids: Sequence[JobId]) -> None:
+        if ids:
+            self.changed.append(ids)
+            self._queue.archive(ids)
+
+
+def _event_of(
+    action: Action, job: Ad, reason: Reason, now: int, log_eviction: bool
+) -> events.Event | None:
+    """A removal is logged later, once nothing is left of the job."""
+    match action:
+        case Action.HOLD:
+            return events.held(reason)
+        case Action.RELEASE:
+            return events.released(reason)
+        case Action.VACATE | Action.REQUEUE if log_eviction:
+            return events.evicted(job, reason, exited=action is Action.REQUEUE)
+        case Action.SUSPEND:
+            return events.suspended(job)
+        case Action.CONTINUE:
+            return events.unsuspended()
+        case Action.COMPLETE:
+            return events.terminated(job, now)
+    return None
+
+
+def _classes(jobs: JobTable, names: Iterable[str]) -> list[JobTable]:
+    classes = jobs.classify(names)
+    return [jobs] if len(classes) == 1 else [jobs.take(rows) for rows in classes]
+
+
+def _alike(jobs: JobTable) -> Iterator[JobTable]:
+    """Jobs that any action changes in the same way. An active job has usage of its own."""
+    for alike in _classes(jobs, INPUTS):
+        if len(alike) > 1 and alike.column("JobStatus")[0] in ACTIVE:
+            yield from (alike.take([row]) for row in range(len(alike)))
+        else:
+            yield alike
+
+
+def _split(jobs: JobTable, ids: set[JobId]) -> tuple[JobTable, JobTable]:
+    """The jobs among `ids`, and the rest."""
+    if not ids:
+        return jobs.take([]), jobs
+    rows: tuple[list[int], list[int]] = ([], [])
+    for row, job in enumerate(jobs.ids):
+        rows[job not in ids].append(row)
+    return jobs.take(rows[0]), jobs.take(rows[1])
+
+
+def _free_to_leave(finished: JobTable) -> list[JobId]:
+    kept = finished.values("LeaveJobInQueue")
+    pairs = zip(finished.ids, kept, strict=True)
+    return [job for job, keep in pairs if not (keep and isinstance(keep, (int, float)))]
+
+
+def _merged(batches: list[Sequence[JobId]]) -> Iterator[list[JobId]]:
+    """The batches' ids, sorted, in pages. An id may come again in a later page."""
+    ids: set[JobId] = set()
+    for batch in batches:
+        for part in in_pages(batch):
+            ids.update(part)
+            if len(ids) >= PAGE_SIZE:
+                yield sorted(ids)
+                ids = set()
+    if ids:
+        yield sorted(ids)

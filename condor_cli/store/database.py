@@ -1,0 +1,174 @@
+"""The connection to a state folder's queue, and its transactions."""
+
+from __future__ import annotations
+
+import fcntl
+import os
+import sqlite3
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from condor_cli.errors import UserError
+
+FORMAT_VERSION = 1
+FILE_NAME = "queue.db"
+
+# Writers queue on a lock of their own, so SQLite only ever waits for a checkpoint or a recovery.
+_BUSY_SECONDS = 600
+_WAL_BYTES_KEPT = 16 << 20
+
+
+class StoreError(UserError):
+    """The queue could not be read or written, through no fault of any one job."""
+
+
+class Database:
+    """`epoch` changes whenever what was read before may be out of date."""
+
+    def __init__(self, folder: str) -> None:
+        self.path = os.path.join(folder, FILE_NAME)
+        self.epoch = 0
+        self.on_rollback: list[Callable[[], object]] = []
+        self._lock = os.open(os.path.join(folder, "write.lock"), os.O_RDWR | os.O_CREAT, 0o600)
+        try:
+            self._connection = sqlite3.connect(self.path, _BUSY_SECONDS, isolation_level=None)
+        except sqlite3.Error as error:
+            raise self._explain(error) from error
+        self.execute("PRAGMA synchronous = FULL")
+        self.execute(f"PRAGMA journal_size_limit = {_WAL_BYTES_KEPT}")
+        if self.scalar("PRAGMA user_version") != FORMAT_VERSION:
+            from condor_cli.store.migrations import migrate
+
+            migrate(self, FORMAT_VERSION)
+
+    def close(self) -> None:
+        self._connection.close()
+        os.close(self._lock)
+
+    def execute(self, sql: str, parameters: Sequence[object] = ()) -> sqlite3.Cursor:
+        try:
+            return self._connection.execute(sql, parameters)
+        except sqlite3.Error as error:
+            raise self._explain(error) from error
+
+    def executemany(self, sql: str, rows: Iterable[Sequence[object]]) -> None:
+        try:
+            self._connection.executemany(sql, rows)
+        except sqlite3.Error as error:
+            raise self._explain(error) from error
+
+    def rows(self, sql: str, parameters: Sequence[object] = ()) -> list[Any]:
+        try:
+            return self._connection.execute(sql, parameters).fetchall()
+        except sqlite3.Error as error:
+            raise self._explain(error) from error
+
+    def scalar(self, sql: str, parameters: Sequence[object] = ()) -> Any:
+        """The first value of the first row, or None."""
+        rows = self.rows(sql, parameters)
+        return rows[0][0] if rows else None
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        """One snapshot. Keep it short and never print inside it: it holds back checkpoints."""
+        if self._connection.in_transaction:
+            yield
+            return
+        self.execute("BEGIN")
+        try:
+            yield
+        finally:
+            self._connection.rollback()
+
+    @contextmanager
+    def exclusive(self) -> Iterator[None]:
+        """Be the only writer. Unlike SQLite's busy handler, the kernel wakes a waiter at once."""
+        if self._connection.in_transaction:
+            raise RuntimeError("transactions do not nest")
+        fcntl.flock(self._lock, fcntl.LOCK_EX)
+        try:
+            yield
+        finally:
+            fcntl.flock(self._lock, fcntl.LOCK_UN)
+
+    def writer_is_active(self) -> bool:
+        try:
+            fcntl.flock(self._lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            return True
+        fcntl.flock(self._lock, fcntl.LOCK_UN)
+        return False
+
+    @contextmanager
+    def writing(self, *, durable: bool = True) -> Iterator[None]:
+        """One transaction, inside `exclusive`.
+
+        One that is not `durable` skips the fsync: a power cut may undo it, unless a durable one
+        followed.
+        """
+        if not durable:
+            self.execute("PRAGMA synchronous = NORMAL")
+        self.epoch += 1
+        try:
+            self.execute("BEGIN IMMEDIATE")
+            yield
+            self.execute("COMMIT")
+        except BaseException:
+            self._connection.rollback()
+            self._rolled_back()
+            raise
+        finally:
+            self.epoch += 1
+            if not durable:
+                self.execute("PRAGMA synchronous = FULL")
+
+    @contextmanager
+    def savepoint(self) -> Iterator[None]:
+        self.execute("SAVEPOINT part")
+        try:
+            yield
+        except BaseException:
+            # After a full disk, SQLite has already undone the whole transaction.
+            if self._connection.in_transaction:
+                self.execute("ROLLBACK TO part")
+                self.execute("RELEASE part")
+            self._rolled_back()
+            raise
+        self.execute("RELEASE part")
+
+    def counter(self, name: str) -> int:
+        return int(self.scalar("SELECT value FROM counters WHERE name = ?", (name,)))
+
+    def set_counter(self, name: str, value: int) -> None:
+        self.execute(
+            "UPDATE counters SET value = ? WHERE name = ? AND value != ?", (value, name, value)
+        )
+
+    def backlog(self) -> tuple[bool, bool]:
+        """Whether log events wait for their files, and whether work waits for a runner."""
+        [(events, notices, busy, off)] = self.rows(
+            "SELECT EXISTS (SELECT 1 FROM outbox), EXISTS (SELECT 1 FROM notices),"
+            " (SELECT value FROM counters WHERE name = 'runner_busy'),"
+            " (SELECT value FROM counters WHERE name = 'off')"
+        )
+        return bool(events), bool((notices or busy) and not off)
+
+    def damaged(self, detail: object) -> StoreError:
+        return StoreError(
+            f"the queue database {self.path} is damaged ({detail}).",
+            remedy="Restore it from a backup, or move the state folder away to start afresh.",
+        )
+
+    def _rolled_back(self) -> None:
+        self.epoch += 1
+        for forget in self.on_rollback:
+            forget()
+
+    def _explain(self, error: sqlite3.Error) -> StoreError:
+        if type(error) is sqlite3.DatabaseError:
+            return self.damaged(error)
+        return StoreError(
+            f"cannot use the queue database {self.path}: {error}.",
+            remedy="Nothing was changed. Check that its disk is writable and has free space.",
+        )

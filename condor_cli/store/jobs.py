@@ -1,0 +1,147 @@
+"""A page of stored jobs as a table of ads. A column is put together only when it is read."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import groupby
+from typing import NamedTuple
+
+from condor_cli.classad.ad import Ad, Cell
+from condor_cli.classad.table import AdGroup, AdTable, pick
+from condor_cli.jobs.ids import PROC_BITS, PROC_MASK, JobId
+from condor_cli.store.clusters import CHUNK_BITS, CHUNK_SIZE, Cluster, Clusters
+from condor_cli.store.records import Record, decode_cells
+
+_FROM_THE_ID = {"procid": "ProcId", "globaljobid": "GlobalJobId"}
+
+
+class Page(NamedTuple):
+    """What was read, at the database's `epoch`, for some jobs and any selection from them."""
+
+    clusters: dict[int, Cluster]
+    layers: dict[int, Record]
+    source: Clusters
+    epoch: int
+
+
+class _Run(NamedTuple):
+    """Consecutive rows whose jobs lie in one chunk of job_columns."""
+
+    cluster: Cluster
+    chunk: int
+    ids: list[JobId]
+    is_range: bool
+
+
+class JobTable(AdTable):
+    def __init__(self, ids: list[JobId], layer_ids: list[int], page: Page) -> None:
+        self.ids = ids
+        self.layer_ids = layer_ids
+        self.page = page
+        self._columns = {}
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def take(self, rows: Sequence[int]) -> JobTable:
+        return JobTable(pick(self.ids, rows), pick(self.layer_ids, rows), self.page)
+
+    def ad(self, row: int) -> Ad:
+        job = self.ids[row]
+        cluster = self.page.clusters[job >> PROC_BITS]
+        ad = cluster.ad.copy()
+        run = _Run(cluster, job >> CHUNK_BITS, [job], True)
+        names = _FROM_THE_ID | cluster.varying.names
+        ad.update({name: self._submitted(run, key)[0] for key, name in names.items()})
+        if self.layer_ids[row]:
+            self.page.layers[self.layer_ids[row]].write_into(ad)
+        return ad
+
+    @cached_property
+    def groups(self) -> list[AdGroup]:
+        """One for each run of jobs of one cluster."""
+        groups: list[AdGroup] = []
+        start = 0
+        for cluster, jobs in groupby(map(PROC_BITS.__rrshift__, self.ids)):
+            stop = start + len(list(jobs))
+            groups.append(_JobGroup(self, self.page.clusters[cluster], start, stop))
+            start = stop
+        return groups
+
+    @cached_property
+    def _runs(self) -> list[_Run]:
+        runs = []
+        for chunk, jobs in groupby(self.ids, CHUNK_BITS.__rrshift__):
+            ids = list(jobs)
+            first = ids[0]
+            is_range = len(ids) == 1 or ids == list(range(first, first + len(ids)))
+            runs.append(_Run(self.page.clusters[first >> PROC_BITS], chunk, ids, is_range))
+        return runs
+
+    @cached_property
+    def _layers(self) -> dict[int, Record]:
+        return {layer: self.page.layers[layer] for layer in set(self.layer_ids) if layer}
+
+    def _read_column(self, key: str) -> list[Cell]:
+        changed = {
+            layer: record.cells[record.shape.positions[key]]
+            for layer, record in self._layers.items()
+            if key in record.shape.positions
+        }
+        changed = dict(zip(changed, decode_cells(list(changed.values())), strict=True))
+        if changed and len(changed) == len(self._layers) and all(self.layer_ids):
+            return list(map(changed.__getitem__, self.layer_ids))
+        cells: list[Cell] = []
+        for run in self._runs:
+            cells += self._submitted(run, key)
+        return list(map(changed.get, self.layer_ids, cells)) if changed else cells
+
+    def _submitted(self, run: _Run, key: str) -> Sequence[Cell]:
+        cluster, chunk, ids, is_range = run
+        if key == "procid":
+            first = ids[0] & PROC_MASK
+            return range(first, first + len(ids)) if is_range else [i & PROC_MASK for i in ids]
+        if key == "globaljobid":
+            head, tail = f"{cluster.host}#{ids[0] >> PROC_BITS}.", f"#{cluster.get('qdate')}"
+            return [f"{head}{job & PROC_MASK}{tail}" for job in ids]
+        if key in cluster.varying.names:
+            cells = self.page.source.column(chunk, key)
+            if cells is not None:
+                first = ids[0] % CHUNK_SIZE
+                if is_range:
+                    return cells[first : first + len(ids)]
+                return [cells[job % CHUNK_SIZE] for job in ids]
+        return [cluster.get(key)] * len(ids)
+
+
+class _JobGroup(AdGroup):
+    """Rows of a table that belong to one cluster."""
+
+    __slots__ = ("_start", "_table")
+
+    def __init__(self, table: JobTable, cluster: Cluster, start: int, stop: int) -> None:
+        self._table = table
+        self._start = start
+        self.size = stop - start
+        self.shared = cluster.ad
+        self.varying = _FROM_THE_ID | cluster.varying.names
+        layers = set(table.layer_ids[start:stop])
+        records = [table.page.layers[layer] for layer in layers if layer]
+        if len(layers) > 1:
+            for shape in {record.shape for record in records}:
+                self.varying |= shape.names
+            self.varying = {k: self.shared.names.get(k, name) for k, name in self.varying.items()}
+        elif records:
+            self.shared = cluster.ad.copy()
+            records[0].write_into(self.shared)
+            changed = records[0].shape.names
+            self.varying = {key: name for key, name in self.varying.items() if key not in changed}
+
+    def column(self, key: str) -> list[Cell]:
+        if key in self.varying:
+            return self._table.column(key)[self._start : self._start + self.size]
+        return super().column(key)
+
+    def ad(self, row: int) -> Ad:
+        return self._table.ad(self._start + row)

@@ -1,0 +1,43 @@
+"""Bringing a queue to the current format.
+
+`state/migrations/N/*.sql` takes format N - 1 to format N. All steps commit together.
+"""
+
+from __future__ import annotations
+
+import os
+import sqlite3
+from collections.abc import Iterator
+
+from condor_cli.state import DEFINITIONS
+from condor_cli.store.database import Database, StoreError
+
+MIGRATIONS = os.path.join(DEFINITIONS, "migrations")
+
+
+def migrate(database: Database, wanted: int, migrations: str = MIGRATIONS) -> None:
+    with database.exclusive():
+        found = database.scalar("PRAGMA user_version")
+        if found > wanted:
+            raise StoreError(
+                f"{database.path} has format {found}, and this release reads up to {wanted}.",
+                remedy="Upgrade condor-cli, or point CONDOR_CLI_STATE at another folder.",
+            )
+        database.rows("PRAGMA journal_mode = WAL")
+        with database.writing():
+            for version in range(found + 1, wanted + 1):
+                for statement in _statements(os.path.join(migrations, str(version))):
+                    database.execute(statement)
+                database.execute(f"PRAGMA user_version = {version}")
+
+
+def _statements(folder: str) -> Iterator[str]:
+    # One by one, because `executescript` would commit on its own.
+    for name in sorted(os.listdir(folder)):
+        statement = ""
+        with open(os.path.join(folder, name), encoding="utf-8") as script:
+            for line in script:
+                statement += line
+                if sqlite3.complete_statement(statement):
+                    yield statement
+                    statement = ""

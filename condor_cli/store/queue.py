@@ -1,0 +1,212 @@
+"""Reading and changing the rows of the queue and of history."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from condor_cli.classad.ad import Changes
+from condor_cli.jobs.ids import LARGEST_ID, PROC_BITS, JobId, cluster_span
+from condor_cli.store.clusters import Clusters
+from condor_cli.store.database import Database
+from condor_cli.store.jobs import JobTable, Page
+from condor_cli.store.records import Record, Shapes, from_json, to_json
+
+Span = tuple[JobId, JobId]
+
+PAGE_SIZE = 4096
+# A short first page makes `-limit 1` cheap.
+_FIRST_PAGE_SIZE = 256
+_LISTED = "(SELECT value FROM json_each(?))"
+
+
+class Queue:
+    """Readers take a snapshot per page, so one that is stuck on a pipe holds nothing back."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._shapes = Shapes(database)
+        self.clusters = Clusters(database, self._shapes)
+
+    def pages(self, spans: Sequence[Span], statuses: Sequence[int] = ()) -> Iterator[JobTable]:
+        """The queued jobs in these ranges of ids, in order."""
+        singles: list[JobId] = []
+        for first, last in spans:
+            if last - first < _FIRST_PAGE_SIZE:
+                singles += range(first, last + 1)
+                continue
+            yield from self._listed_pages(singles)
+            singles = []
+            yield from self._span_pages(first, last, statuses)
+        yield from self._listed_pages(singles)
+
+    def fetch(self, ids: Sequence[JobId]) -> JobTable:
+        """Those of the jobs that are queued, in id order."""
+        condition, parameters = _among(ids)
+        return self._read(f"SELECT id, layer FROM jobs WHERE {condition} ORDER BY id", parameters)
+
+    def current(self, jobs: JobTable) -> JobTable:
+        """The jobs as they are now."""
+        return jobs if jobs.page.epoch == self._database.epoch else self.fetch(jobs.ids)
+
+    def as_submitted(self, ids: Sequence[JobId]) -> JobTable:
+        return self._table(list(ids), [0] * len(ids))
+
+    def history_pages(self, spans: Sequence[Span], *, forwards: bool) -> Iterator[JobTable]:
+        """Finished jobs in these ranges of ids, in the order in which they left or its reverse."""
+        positions: Sequence[int]
+        if spans[0] == (0, LARGEST_ID):
+            last = self._database.scalar("SELECT max(position) FROM history") or 0
+            positions = range(1, last + 1)
+        else:
+            query = "SELECT json_group_array(position) FROM history WHERE id BETWEEN ? AND ?"
+            lists = (self._database.scalar(query, span) for span in spans)
+            positions = sorted(p for text in lists for p in from_json(self._database, text))
+        if not forwards:
+            positions = positions[::-1]
+        start = 0
+        for size in _page_sizes():
+            part = positions[start : start + size]
+            if not part:
+                return
+            start += size
+            condition, parameters = _among(part if forwards else part[::-1], "position")
+            order = "position" if forwards else "position DESC"
+            yield self._read(
+                f"SELECT id, layer FROM history WHERE {condition} ORDER BY {order}", parameters
+            )
+
+    def count(self, cluster: int, status: int | None = None) -> int:
+        query = "SELECT count(*) FROM jobs WHERE id BETWEEN ? AND ?"
+        if status is None:
+            return int(self._database.scalar(query, cluster_span(cluster)))
+        return int(
+            self._database.scalar(query + " AND status = ?", (*cluster_span(cluster), status))
+        )
+
+    def is_empty(self) -> bool:
+        return not self._database.scalar("SELECT EXISTS (SELECT 1 FROM jobs)")
+
+    def insert(self, ids: Sequence[JobId], status: int) -> None:
+        self._database.execute(
+            "INSERT INTO jobs SELECT value, ?, 0 FROM json_each(?)", (status, to_json(list(ids)))
+        )
+
+    def change(self, jobs: JobTable, changes: Changes) -> JobTable:
+        """Store the same changes for jobs that are current, and return them as changed."""
+        self._database.epoch += 1
+        members: defaultdict[int, list[JobId]] = defaultdict(list)
+        for job, layer in zip(jobs.ids, jobs.layer_ids, strict=True):
+            members[layer].append(job)
+        status = changes.get("JobStatus")
+        layers: dict[int, Record] = {}
+        moved: dict[int, int] = {}
+        for old, ids in members.items():
+            record = self._shapes.changed(jobs.page.layers.get(old), changes)
+            new = moved[old] = self._replace_layer(old, record, len(ids))
+            layers[new] = record
+            if new != old or status is not None:
+                condition, parameters = _among(ids)
+                self._database.execute(
+                    f"UPDATE jobs SET layer = ?, status = coalesce(?, status) WHERE {condition}",
+                    (new, status, *parameters),
+                )
+        page = Page(jobs.page.clusters, layers, self.clusters, self._database.epoch)
+        return JobTable(jobs.ids, list(map(moved.__getitem__, jobs.layer_ids)), page)
+
+    def archive(self, ids: Sequence[JobId]) -> None:
+        """Move jobs from the queue to history."""
+        self._database.epoch += 1
+        condition, parameters = _among(ids)
+        self._database.execute(
+            f"INSERT INTO history (id, layer) SELECT id, layer FROM jobs WHERE {condition}"
+            " ORDER BY id",
+            parameters,
+        )
+        self._database.execute(f"DELETE FROM jobs WHERE {condition}", parameters)
+
+    def _replace_layer(self, old: int, record: Record, users: int) -> int:
+        """The layer for `users` jobs that leave `old`: that same one, if no other job has it."""
+        execute = self._database.execute
+        stored = (record.shape.id, to_json(record.cells))
+        if old:
+            rewrite = "UPDATE layers SET shape = ?, cells = ? WHERE id = ? AND users = ?"
+            if execute(rewrite, (*stored, old, users)).rowcount:
+                return old
+            execute("UPDATE layers SET users = users - ? WHERE id = ?", (users, old))
+        added = execute(
+            "INSERT INTO layers (shape, cells, users) VALUES (?, ?, ?)", (*stored, users)
+        )
+        assert added.lastrowid
+        return added.lastrowid
+
+    def _listed_pages(self, ids: Sequence[JobId]) -> Iterator[JobTable]:
+        return filter(None, map(self.fetch, in_pages(ids)))
+
+    def _span_pages(self, first: JobId, last: JobId, statuses: Sequence[int]) -> Iterator[JobTable]:
+        select = "SELECT id, layer FROM jobs WHERE id BETWEEN ? AND ?"
+        # One select for each status, so that each is read in order from the index, and merged.
+        query = " UNION ALL ".join([f"{select} AND status = ?"] * len(set(statuses))) or select
+        for size in _page_sizes():
+            bounds = [n for status in set(statuses) for n in (first, last, status)] or [first, last]
+            jobs = self._read(f"{query} ORDER BY id LIMIT ?", (*bounds, size))
+            if jobs:
+                first = jobs.ids[-1] + 1
+                yield jobs
+            if len(jobs) < size:
+                return
+
+    def _read(self, query: str, parameters: Sequence[object]) -> JobTable:
+        """The jobs of a query for `id, layer`. Two strings cross from SQLite faster than rows."""
+        with self._database.reading():
+            [(ids, layers)] = self._database.rows(
+                f"SELECT group_concat(id), group_concat(layer) FROM ({query})", parameters
+            )
+            both = from_json(self._database, f"[[{ids or ''}],[{layers or ''}]]")
+            return self._table(both[0], both[1])
+
+    def _table(self, ids: list[JobId], layer_ids: list[int]) -> JobTable:
+        clusters = self.clusters.load(map(PROC_BITS.__rrshift__, ids))
+        page = Page(clusters, self._layers(layer_ids), self.clusters, self._database.epoch)
+        return JobTable(ids, layer_ids, page)
+
+    def _layers(self, layer_ids: list[int]) -> dict[int, Record]:
+        wanted = sorted(set(layer_ids) - {0})
+        if not wanted:
+            return {}
+        condition, parameters = _among(wanted)
+        rows = self._database.rows(
+            f"SELECT id, shape, cells FROM layers WHERE {condition}", parameters
+        )
+        if len(rows) != len(wanted):
+            raise self._database.damaged("a job's changes are missing")
+        decoded: list[Any] = from_json(self._database, "[" + ",".join([r[2] for r in rows]) + "]")
+        load = self._shapes.load
+        return {row[0]: Record(load(row[1]), c) for row, c in zip(rows, decoded, strict=True)}
+
+
+def in_pages(ids: Sequence[JobId]) -> Iterator[Sequence[JobId]]:
+    return (ids[start : start + PAGE_SIZE] for start in range(0, len(ids), PAGE_SIZE))
+
+
+def is_range(ids: Sequence[int]) -> bool:
+    """Whether the numbers rise by one."""
+    if not ids or ids[-1] - ids[0] != len(ids) - 1:
+        return False
+    return isinstance(ids, range) or list(ids) == list(range(ids[0], ids[-1] + 1))
+
+
+def _among(ids: Sequence[int], column: str = "id") -> tuple[str, tuple[object, ...]]:
+    """An SQL condition for these numbers, and its parameters."""
+    if len(ids) == 1:
+        return f"{column} = ?", (ids[0],)
+    if is_range(ids):
+        return f"{column} BETWEEN ? AND ?", (ids[0], ids[-1])
+    return f"{column} IN {_LISTED}", (to_json(list(ids)),)
+
+
+def _page_sizes() -> Iterator[int]:
+    yield _FIRST_PAGE_SIZE
+    while True:
+        yield PAGE_SIZE

@@ -1,0 +1,118 @@
+"""How attributes are stored: JSON lists of cells, whose names are kept once, in a shape."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from condor_cli.classad.ad import MISSING, Ad, Cell, Changes
+from condor_cli.classad.expr import Expr
+from condor_cli.store.database import Database
+
+
+def _as_list(cell: object) -> list[str]:
+    return [cell.text] if isinstance(cell, Expr) else []
+
+
+_ENCODER = json.JSONEncoder(separators=(",", ":"), check_circular=False, default=_as_list)
+to_json = _ENCODER.encode
+
+
+def decode_cell(stored: Any) -> Cell:
+    if type(stored) is list:
+        return Expr(stored[0]) if stored else MISSING
+    cell: Cell = stored
+    return cell
+
+
+def decode_cells(stored: list[Any]) -> list[Cell]:
+    if list not in set(map(type, stored)):
+        return stored
+    # Equal expressions become one object, which is then parsed once.
+    texts = {cell[0] for cell in stored if type(cell) is list and cell}
+    expressions = {text: Expr(text) for text in texts}
+    return [
+        cell if type(cell) is not list else expressions[cell[0]] if cell else MISSING
+        for cell in stored
+    ]
+
+
+class Shape:
+    """Attribute names in order: `names` and `positions` are keyed by the lower-case name."""
+
+    __slots__ = ("id", "names", "positions")
+
+    def __init__(self, shape_id: int, names: Sequence[str]) -> None:
+        self.id = shape_id
+        self.names = {name.lower(): name for name in names}
+        self.positions = {key: position for position, key in enumerate(self.names)}
+
+
+class Record:
+    """Stored attributes. A cell stays as JSON gave it until somebody reads it."""
+
+    __slots__ = ("cells", "shape")
+
+    def __init__(self, shape: Shape, cells: list[Any]) -> None:
+        self.shape = shape
+        self.cells = cells
+
+    def get(self, key: str) -> Cell:
+        position = self.shape.positions.get(key)
+        return MISSING if position is None else decode_cell(self.cells[position])
+
+    def write_into(self, ad: Ad) -> None:
+        names = self.shape.names
+        ad.names = {**ad.names, **names, **ad.names}
+        ad.terms.update(zip(names, self.cells, strict=True))
+        for key, stored in zip(names, self.cells, strict=True):
+            if type(stored) is list:
+                if stored:
+                    ad.terms[key] = Expr(stored[0])
+                else:
+                    ad.discard(key)
+
+
+class Shapes:
+    """The shapes table, cached: a shape never changes once it is committed."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._by_id: dict[int, Shape] = {}
+        self._by_names: dict[tuple[str, ...], Shape] = {}
+        database.on_rollback += [self._by_id.clear, self._by_names.clear]
+
+    def load(self, shape_id: int) -> Shape:
+        shape = self._by_id.get(shape_id)
+        if shape is None:
+            text = self._database.scalar("SELECT names FROM shapes WHERE id = ?", (shape_id,))
+            shape = self._by_id[shape_id] = Shape(shape_id, from_json(self._database, text))
+        return shape
+
+    def intern(self, names: Iterable[str]) -> Shape:
+        spelling = tuple(names)
+        shape = self._by_names.get(spelling)
+        if shape is None:
+            text = to_json(spelling)
+            self._database.execute("INSERT OR IGNORE INTO shapes (names) VALUES (?)", (text,))
+            shape_id = self._database.scalar("SELECT id FROM shapes WHERE names = ?", (text,))
+            shape = self._by_names[spelling] = self._by_id[shape_id] = Shape(shape_id, spelling)
+        return shape
+
+    def changed(self, record: Record | None, changes: Changes) -> Record:
+        """A record with these changes on top. MISSING is kept, as it hides the cluster's term."""
+        names = dict(record.shape.names) if record else {}
+        cells = dict(zip(names, record.cells, strict=True)) if record else {}
+        for name, cell in changes.items():
+            key = name.lower()
+            names.setdefault(key, name)
+            cells[key] = _as_list(cell) if cell is MISSING or type(cell) is Expr else cell
+        return Record(self.intern(names.values()), list(cells.values()))
+
+
+def from_json(database: Database, text: str | None) -> Any:
+    try:
+        return json.loads(text or "")
+    except ValueError:
+        raise database.damaged("a stored ad cannot be read") from None
