@@ -1,0 +1,34 @@
+# Each target sets up what it needs, given python3 and make. Try `make test PYTHON=python3.13`.
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(abspath $(VENV))/bin
+
+.PHONY: demo test test-peers lint man bench clean
+
+demo: $(VENV)/installed
+	PATH="$(BIN):$$PATH" bash examples/demo/run.sh
+
+test: $(VENV)/developing
+	$(BIN)/pytest -n logical -q
+
+# Needs root on x86-64 Debian: installs and starts real HTCondor and Slurm, on loopback only.
+test-peers: $(VENV)/developing
+	$(BIN)/pytest -q tests/peers
+
+lint: $(VENV)/developing
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+clean:
+	rm -rf $(VENV) build dist *.egg-info
+
+$(VENV)/installed: pyproject.toml
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/pip install -q -e .
+	touch $@
+
+$(VENV)/developing: $(VENV)/installed
+	$(BIN)/pip install -q -e '.[dev]'
+	touch $@
