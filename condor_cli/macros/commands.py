@@ -20,7 +20,7 @@ def command_output(
         if not words:
             raise UserError("there is no command to run.", where)
         done = subprocess.run(
-            words, cwd=folder, env=environ, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE
+            words, cwd=folder or None, env=environ, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE
         )
     except OSError as error:
         raise UserError(f"cannot run {command}: {error.strerror}.", where) from None

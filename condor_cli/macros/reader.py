@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterator
 
 from condor_cli.errors import Hint, Origin, UserError, nearest
 from condor_cli.macros.calls import is_name, split_arguments
-from condor_cli.macros.commands import command_output
 from condor_cli.macros.conditions import Conditionals
 from condor_cli.macros.lines import (
     ASSIGN,
@@ -29,15 +28,19 @@ Templates = Callable[[str, str], "str | None"]
 
 
 class Reader:
-    """Fills a table from text. `files` lists the files that were included, or looked for."""
+    """Fills a table from text. `watch` is told of each file that an `include` looks for."""
 
     def __init__(
-        self, table: MacroTable, dialect: Dialect, templates: Templates | None = None
+        self,
+        table: MacroTable,
+        dialect: Dialect,
+        templates: Templates = lambda category, name: None,
+        watch: Callable[[str], None] = lambda path: None,
     ) -> None:
         self.table = table
         self.dialect = dialect
-        self.files: list[str] = []
-        self._templates = templates or (lambda category, name: None)
+        self._templates = templates
+        self._watch = watch
         self._includes = 0
 
     def read(self, text: str, file: str, depth: int = 0) -> Iterator[Statement]:
@@ -121,6 +124,8 @@ class Reader:
         cache = cache and os.path.join(self.table.folder, self.table.expand(cache, origin))
         if cache and os.path.exists(cache):
             return self._file_text(cache, origin, False), cache
+        from condor_cli.macros.commands import command_output
+
         try:
             text = command_output(target, self.table.folder, self.table.environ, origin)
         except UserError:
@@ -133,7 +138,7 @@ class Reader:
 
     def _file_text(self, name: str, origin: Origin, optional: bool) -> str:
         path = os.path.join(self.table.folder, name)
-        self.files.append(path)
+        self._watch(path)
         return "" if optional and not os.path.exists(path) else read_text(path, origin)
 
     def _use(self, statement: Statement, depth: int) -> Iterator[Statement]:

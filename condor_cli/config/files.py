@@ -1,0 +1,92 @@
+"""Configuration in HTCondor's syntax: the CONDOR_CONFIG file and the local files that it names."""
+
+from __future__ import annotations
+
+import os
+import re
+from typing import TYPE_CHECKING
+
+from condor_cli.errors import Origin, UserError
+from condor_cli.macros.lines import CONFIGURATION
+from condor_cli.macros.reader import Reader
+from condor_cli.text import read_text
+
+if TYPE_CHECKING:
+    from condor_cli.config.knobs import Config
+
+_MAX_ROUNDS = 20
+
+
+def read_files(config: Config, root: str) -> None:
+    _read_source(config, root, Origin("environment variable CONDOR_CONFIG"))
+    done: set[str] = set()
+    # A local file may name further ones.
+    for _ in range(_MAX_ROUNDS):
+        before = len(done)
+        _read_local_folders(config, done)
+        _read_local_files(config, done)
+        if len(done) == before:
+            return
+
+
+def read_statements(config: Config, text: str, name: str) -> None:
+    def templates(category: str, template: str) -> str | None:
+        from condor_cli.config.templates import find_template
+
+        return find_template(category, template)
+
+    for _ in Reader(config.table, CONFIGURATION, templates, config.watch).read(text, name):
+        pass
+
+
+def _read_source(config: Config, source: str, where: Origin | None) -> None:
+    if source.endswith("|"):
+        from condor_cli.macros.commands import command_output
+
+        text = command_output(source[:-1], "", config.table.environ, where)
+    else:
+        config.watch(source)
+        text = read_text(source, where)
+    config.sources.append(source)
+    read_statements(config, text, source)
+
+
+def _read_local_folders(config: Config, done: set[str]) -> None:
+    where = config.origin("LOCAL_CONFIG_DIR")
+    for folder in _listed(config, "LOCAL_CONFIG_DIR"):
+        if folder in done:
+            continue
+        done.add(folder)
+        config.watch(folder)
+        for name in sorted(os.listdir(folder)) if os.path.isdir(folder) else ():
+            path = os.path.join(folder, name)
+            # Parts that only root may read hold a real installation's secrets.
+            if os.path.isfile(path) and os.access(path, os.R_OK) and not _excluded(config, name):
+                _read_source(config, path, where)
+
+
+def _read_local_files(config: Config, done: set[str]) -> None:
+    where = config.origin("LOCAL_CONFIG_FILE")
+    for source in _listed(config, "LOCAL_CONFIG_FILE"):
+        if source in done:
+            continue
+        done.add(source)
+        required = (config.table.value("REQUIRE_LOCAL_CONFIG_FILE") or "")[:1] not in tuple("fFnN0")
+        if required or source.endswith("|") or os.path.exists(source):
+            _read_source(config, source, where)
+        else:
+            config.watch(source)
+
+
+def _listed(config: Config, knob: str) -> list[str]:
+    text = (config.table.value(knob) or "").strip()
+    return [text] if text.endswith("|") else text.replace(",", " ").split()
+
+
+def _excluded(config: Config, name: str) -> bool:
+    knob = "LOCAL_CONFIG_DIR_EXCLUDE_REGEXP"
+    pattern = config.table.value(knob)
+    try:
+        return bool(pattern and re.search(pattern, name))
+    except re.error as error:
+        raise UserError(f"{knob} is not a valid pattern: {error}.", config.origin(knob)) from None

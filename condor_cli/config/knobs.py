@@ -1,0 +1,211 @@
+"""The one table of configuration knobs."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Collection, Mapping
+from typing import TYPE_CHECKING
+
+from condor_cli.config.defaults import default_knobs
+from condor_cli.errors import Hint, Origin, UserError
+from condor_cli.macros.table import MacroTable, Setting
+
+if TYPE_CHECKING:
+    from condor_cli.classad.expr import Term
+    from condor_cli.config.folder import StateFolder
+
+# The daemons and tools whose work is done here: SUBSYSTEM.KNOB applies for each, in this order.
+SUBSYSTEMS = tuple("startd starter schedd shadow negotiator gridmanager dagman submit tool".split())
+_TRUTHS = {"true": True, "t": True, "yes": True, "false": False, "f": False, "no": False}
+
+
+class Config:
+    """A knob that is set to nothing counts as unset; the typed readers then use its default."""
+
+    def __init__(
+        self, folder: StateFolder, environ: Mapping[str, str], prefixes: Collection[str]
+    ) -> None:
+        self.folder = folder
+        self.table = MacroTable("", environ, fallback=self.default, prefixes=prefixes)
+        self.sources: list[str] = []
+        self._stamps: dict[str, object] = {}
+        self._values: dict[str, str | None] = {}
+
+    @property
+    def hostname(self) -> str:
+        return self.text("FULL_HOSTNAME")
+
+    @property
+    def hints(self) -> list[Hint]:
+        return self.table.hints
+
+    def get(self, name: str) -> str | None:
+        if name not in self._values:
+            self._values[name] = (self.table.value(name) or "").strip() or None
+        return self._values[name]
+
+    def text(self, name: str) -> str:
+        return self.get(name) or ""
+
+    def words(self, name: str) -> list[str]:
+        return self.text(name).replace(",", " ").split()
+
+    def number(self, name: str, default: float = 0) -> float:
+        return self._constant(name, default, "a number", {})
+
+    def integer(self, name: str, default: int = 0) -> int:
+        return int(self._constant(name, default, "a whole number", {}))
+
+    def flag(self, name: str, default: bool = False) -> bool:
+        return bool(self._constant(name, default, "True or False", _TRUTHS))
+
+    def term(self, name: str) -> Term:
+        """The knob as a ClassAd expression, which is undefined if it is unset."""
+        text = self.get(name)
+        if text is None:
+            return None
+        from condor_cli.classad.expr import parse
+
+        try:
+            return parse(text, self.origin(name))
+        except UserError as error:
+            error.cause = f"{name}: {error.cause}"
+            raise
+
+    def raw(self, name: str) -> str | None:
+        setting = self.table.find(name)
+        return setting and setting.text
+
+    def origin(self, name: str) -> Origin | None:
+        """Where the knob was set, or None for a default."""
+        setting = self.table.find(name)
+        return setting and setting.origin
+
+    def names(self) -> list[str]:
+        """The knobs that are set or have a written default, without a prefix that applies."""
+        names = {key: name for key, (name, _) in default_knobs().items()}
+        for key, setting in self.table.settings.items():
+            prefix, dot, rest = setting.name.partition(".")
+            if dot and prefix.lower() in self.table.prefixes:
+                names.setdefault(rest.lower(), rest)
+            else:
+                names.setdefault(key, setting.name)
+        return list(names.values())
+
+    def default(self, key: str) -> str | None:
+        """The unexpanded text of a knob, by lower-case name, if nothing sets it."""
+        if key in default_knobs():
+            return default_knobs()[key][1]
+        if key in DERIVED:
+            return DERIVED[key](self)
+        if not key.startswith(_DETECTED_STEMS):
+            return None
+        from condor_cli.config.detected import DETECTED
+
+        detect = DETECTED.get(key.upper())
+        return str(detect()) if detect else None
+
+    def watch(self, path: str) -> None:
+        """Note a file or folder that is about to be read, or whose absence matters."""
+        self._stamps[path] = _stamp(path)
+
+    def stale(self) -> bool:
+        return any(_stamp(path) != stamp for path, stamp in self._stamps.items())
+
+    def _constant(self, name: str, default: float, wanted: str, words: Mapping[str, bool]) -> float:
+        text = self.get(name) or self.table.expand(self.default(name.lower()) or "")
+        if not text:
+            return default
+        if text.lower() in words:
+            return words[text.lower()]
+        if text.isdecimal() and len(text) < 19:
+            return int(text)
+        from condor_cli.macros.numbers import evaluate_text
+
+        value = evaluate_text(text)
+        if isinstance(value, (int, float)) and abs(value) < 2**63:
+            return value
+        usual = self.default(name.lower())
+        raise UserError(
+            f"{name} = {text} is invalid: it must be {wanted}.",
+            self.origin(name),
+            f"Correct it, or remove it to get the default, {usual}." if usual else None,
+        )
+
+
+def load_config(
+    folder: StateFolder,
+    environ: Mapping[str, str] = os.environ,
+    prefixes: Collection[str] = SUBSYSTEMS,
+) -> Config:
+    """Later wins: defaults, config.toml, the CONDOR_CONFIG file, `_CONDOR_` variables."""
+    config = Config(folder, environ, prefixes)
+    _fix_folders(config)
+    toml = folder.file("config.toml")
+    config.watch(toml)
+    if os.path.lexists(toml):
+        from condor_cli.config.toml import read_toml
+
+        read_toml(config, toml)
+    root = environ.get("CONDOR_CONFIG")
+    if root and root != "ONLY_ENV":
+        from condor_cli.config.files import read_files
+
+        read_files(config, root)
+    for variable in environ:
+        if variable[:8].upper() == "_CONDOR_" and variable[8:]:
+            origin = Origin(f"environment variable {variable}")
+            config.table.define(variable[8:], environ[variable].strip(), origin)
+    _fix_folders(config)
+    return config
+
+
+def _fix_folders(config: Config) -> None:
+    """A real installation's configuration must never lead us to that installation's files."""
+    folder, settings = config.folder, config.table.settings
+    for name, path in (("LOG", folder.log), ("SPOOL", folder.spool), ("EXECUTE", folder.execute)):
+        settings[name.lower()] = Setting(name, path.replace("$", "$(DOLLAR)"))
+        for prefix in config.table.prefixes:
+            settings.pop(f"{prefix}.{name.lower()}", None)
+
+
+def _stamp(path: str) -> object:
+    try:
+        status = os.stat(path)
+    except OSError:
+        return None
+    return status.st_ino, status.st_size, status.st_mtime_ns
+
+
+def _full_hostname(config: Config) -> str:
+    name = config.table.value("NETWORK_HOSTNAME") or os.uname().nodename
+    domain = config.table.value("DEFAULT_DOMAIN_NAME")
+    return f"{name}.{domain.lstrip('.')}" if domain and "." not in name else name
+
+
+def _cpus_limit(config: Config) -> str:
+    from condor_cli.config.detected import cpus_limit
+
+    return str(cpus_limit(int(config.table.expand("$INT(DETECTED_CPUS)")), config.table.environ))
+
+
+def _cpus(config: Config) -> str:
+    threads = _TRUTHS.get((config.table.value("COUNT_HYPERTHREAD_CPUS") or "").lower(), True)
+    return config.default("detected_cores" if threads else "detected_physical_cpus") or "1"
+
+
+def _config_root(config: Config) -> str:
+    root = config.table.environ.get("CONDOR_CONFIG", "")
+    return os.path.dirname(os.path.abspath(root)) if os.path.isfile(root) else config.folder.path
+
+
+DERIVED: dict[str, Callable[[Config], str]] = {
+    "config_root": _config_root,
+    "detected_cpus": _cpus,
+    "detected_cpus_limit": _cpus_limit,
+    "full_hostname": _full_hostname,
+    "hostname": lambda config: _full_hostname(config).partition(".")[0],
+    "local_dir": lambda config: config.folder.path,
+}
+# Asking for a knob that is simply unset must not cost an import.
+_DETECTED_STEMS = tuple("arch condor_v detected opsys pid ppid real_ tilde uname username".split())
