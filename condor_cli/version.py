@@ -6,7 +6,9 @@ import os
 
 VERSION = "0.1.0"
 HTCONDOR_VERSION = "25.7.2"
+ARCHITECTURE = os.uname().machine.upper()
+SYSTEM = os.uname().sysname
 
 CONDOR_VERSION = f"$CondorVersion: {HTCONDOR_VERSION} 2027-01-02 BuildID: condor-cli-{VERSION} $"
-CONDOR_PLATFORM = f"$CondorPlatform: {os.uname().machine.upper()}-{os.uname().sysname} $"
+CONDOR_PLATFORM = f"$CondorPlatform: {ARCHITECTURE}-{SYSTEM} $"
 BANNER = f"{CONDOR_VERSION}\n{CONDOR_PLATFORM}\ncondor-cli {VERSION}"

@@ -185,6 +185,11 @@ class AdTable:
             classes[fingerprint].append(row)
         return list(classes.values())
 
+    def split(self: Table, names: Iterable[str]) -> list[Table]:
+        """A table for each of `classify`'s groups."""
+        classes = self.classify(names)
+        return [self] if len(classes) == 1 else [self.take(rows) for rows in classes]
+
     def _reach(self, keys: Iterable[str], target: Ad | None) -> tuple[set[str], set[Expr]]:
         """The attributes that evaluation starting from `keys` may read, and their expressions."""
         expressions: set[Expr] = set()

@@ -23,6 +23,7 @@ from condor_cli.jobs.status import (
 class Action(Enum):
     START = auto()
     HOLD = auto()
+    HOLD_AGAIN = auto()
     RELEASE = auto()
     REMOVE = auto()
     FORCE_REMOVE = auto()
@@ -108,6 +109,7 @@ class Transition(NamedTuple):
 TRANSITIONS = {
     Action.START: Transition(frozenset({IDLE}), RUNNING, _started),
     Action.HOLD: Transition(ACTIVE | {IDLE}, HELD, _held),
+    Action.HOLD_AGAIN: Transition(frozenset({HELD}), HELD, _held),
     Action.RELEASE: Transition(frozenset({HELD}), IDLE, _released),
     Action.REMOVE: Transition(ACTIVE | {IDLE, HELD, COMPLETED}, REMOVED, _removed),
     Action.FORCE_REMOVE: Transition(frozenset({REMOVED}), REMOVED, _nothing),

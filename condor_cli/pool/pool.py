@@ -63,6 +63,7 @@ class Pool:
     @contextmanager
     def transaction(self) -> Iterator[Transaction]:
         """Commit, append the log events, and tell the runner."""
+        from condor_cli.pool.admission import feed_factories
         from condor_cli.pool.transaction import Transaction
         from condor_cli.store.notices import post_notices
 
@@ -71,7 +72,7 @@ class Pool:
             with database.writing():
                 txn = Transaction(self)
                 yield txn
-                txn.feed_factories()
+                feed_factories(txn)
                 if txn.changed:
                     post_notices(database, txn.changed)
             if txn.has_events:

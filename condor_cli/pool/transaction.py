@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from condor_cli.classad.ad import Ad, Changes
 from condor_cli.jobs.holds import Reason
-from condor_cli.jobs.ids import PROC_BITS, JobId, job_id
+from condor_cli.jobs.ids import JobId
 from condor_cli.jobs.selection import EVERY, Selection
-from condor_cli.jobs.status import ACTIVE, COMPLETED, FINISHED, HELD, IDLE, REMOVED
+from condor_cli.jobs.status import ACTIVE, COMPLETED, FINISHED, REMOVED
 from condor_cli.jobs.transitions import INPUTS, Action, transition
-from condor_cli.pool.logs import log_paths, post_event
+from condor_cli.pool import admission
+from condor_cli.pool.logs import post_event
 from condor_cli.store import claims, factories, notices
 from condor_cli.store.clusters import StagedCluster
 from condor_cli.store.jobs import JobTable
@@ -78,14 +79,10 @@ class Transaction:
         return self._queue.clusters.reserve()
 
     def add_cluster(self, staged: StagedCluster) -> None:
-        if not staged.size:
-            return
-        self._queue.clusters.add(staged)
-        self.turn_on()
-        if "JobMaterializeLimit" in staged.ad or "JobMaterializeMaxIdle" in staged.ad:
-            self._materialize(staged.id, range(staged.size))
-        else:
-            self._enqueue(staged.id, range(staged.size))
+        if staged.size:
+            self._queue.clusters.add(staged)
+            admission.admit(self, factories.Factory(staged.id, range(staged.size)))
+            self.turn_on()
 
     def apply(
         self,
@@ -121,10 +118,10 @@ class Transaction:
             if event:
                 self.log(changed, event)
             if action is Action.FORCE_REMOVE:
-                self._log_removals(_split(changed, self._claimed(changed))[0])
+                self._log_removals(_partition(changed, self._claimed(changed))[0])
                 leaving += changed.ids
             elif ad["JobStatus"] in FINISHED:
-                leaving += self._settle(_split(changed, self._claimed(changed))[1])
+                leaving += self._settle(_partition(changed, self._claimed(changed))[1])
         self._archive(sorted(leaving))
         if action is Action.RELEASE and outcome.done:
             self.turn_on()
@@ -138,7 +135,7 @@ class Transaction:
     def retire(self, jobs: JobTable) -> None:
         """Move to history those that have finished and that LeaveJobInQueue no longer keeps."""
         finished = Selection(statuses=tuple(FINISHED)).filter(self._queue.current(jobs))
-        self._archive(_free_to_leave(_split(finished, self._claimed(finished))[1]))
+        self._archive(_free_to_leave(_partition(finished, self._claimed(finished))[1]))
 
     def log(self, jobs: JobTable, event: events.Event) -> None:
         self.has_events |= post_event(self.database, jobs, event, self.now)
@@ -159,51 +156,17 @@ class Transaction:
             self._archive(self._settle(Selection(statuses=tuple(FINISHED)).filter(freed)))
 
     def drop_factories(self, selection: Selection) -> None:
-        """Queue no more jobs of the clusters whose next job the selection would take."""
-        for cluster, procs in factories.read_factories(self.database).items():
-            following = self._queue.as_submitted([job_id(cluster, procs[0])])
-            if selection.filter(following) and following.ids[0] not in selection.jobs:
-                factories.delete_factories(self.database, [cluster])
+        """Queue no more jobs of the selected max_materialize and max_idle clusters."""
+        for factory in admission.selected_factories(self, selection):
+            factories.write_factory(self.database, factory._replace(procs=range(0)))
 
     def take_changes(self) -> Iterator[tuple[JobTable, list[JobId]]]:
         """For the runner: pages of jobs changed since the last call, and the ids that have left."""
-        self.feed_factories()
+        admission.feed_factories(self)
         batches, self.changed = notices.take_notices(self.database) + self.changed, []
         for ids in _merged(batches):
             jobs = self.fetch(ids)
             yield jobs, sorted(set(ids).difference(jobs.ids)) if len(jobs) < len(ids) else []
-
-    def feed_factories(self) -> None:
-        """Queue more jobs of the max_materialize and max_idle clusters in which some changed."""
-        waiting = factories.read_factories(self.database) if self.changed else {}
-        if waiting:
-            touched = {job >> PROC_BITS for ids in self.changed for job in ids}
-            for cluster in sorted(touched & waiting.keys()):
-                self._materialize(cluster, waiting[cluster])
-
-    def _materialize(self, cluster: int, procs: range) -> None:
-        queue = self._queue
-        limits = queue.as_submitted([job_id(cluster, procs[0])]).ad(0)
-        room = len(procs)
-        if "JobMaterializeLimit" in limits:
-            room = min(room, max(1, limits.integer("JobMaterializeLimit")) - queue.count(cluster))
-        if "JobMaterializeMaxIdle" in limits:
-            waiting = queue.count(cluster, IDLE) + queue.count(cluster, HELD)
-            room = min(room, max(1, limits.integer("JobMaterializeMaxIdle")) - waiting)
-        if room > 0:
-            self._enqueue(cluster, procs[:room])
-            factories.write_factory(self.database, cluster, procs[room:])
-
-    def _enqueue(self, cluster: int, procs: range) -> None:
-        hostname = self.pool.config.hostname
-        for ids in in_pages(range(job_id(cluster, procs.start), job_id(cluster, procs.stop))):
-            jobs = self._queue.as_submitted(ids)
-            for alike in _classes(jobs, ("JobStatus",)):
-                self._queue.insert(alike.ids, alike.ad(0).integer("JobStatus", IDLE))
-            self.changed.append(ids)
-            if log_paths(jobs):
-                for alike in _classes(jobs, events.SUBMIT_NOTES):
-                    self.log(alike, events.submitted(hostname, alike.ad(0)))
 
     def _change(self, jobs: JobTable, changes: Changes) -> JobTable:
         self.changed.append(jobs.ids)
@@ -218,7 +181,7 @@ class Transaction:
         return _free_to_leave(finished)
 
     def _log_removals(self, jobs: JobTable) -> None:
-        for alike in _classes(jobs, ("JobStatus", "LastJobStatus", "RemoveReason")):
+        for alike in jobs.split(("JobStatus", "LastJobStatus", "RemoveReason")):
             # A job that was removed after it completed already has its last event.
             status, before = alike.column("JobStatus")[0], alike.column("LastJobStatus")[0]
             if status == REMOVED and before != COMPLETED:
@@ -235,7 +198,7 @@ def _event_of(
 ) -> events.Event | None:
     """A removal is logged later, once nothing is left of the job."""
     match action:
-        case Action.HOLD:
+        case Action.HOLD | Action.HOLD_AGAIN:
             return events.held(reason)
         case Action.RELEASE:
             return events.released(reason)
@@ -250,21 +213,16 @@ def _event_of(
     return None
 
 
-def _classes(jobs: JobTable, names: Iterable[str]) -> list[JobTable]:
-    classes = jobs.classify(names)
-    return [jobs] if len(classes) == 1 else [jobs.take(rows) for rows in classes]
-
-
 def _alike(jobs: JobTable) -> Iterator[JobTable]:
     """Jobs that any action changes in the same way. An active job has usage of its own."""
-    for alike in _classes(jobs, INPUTS):
+    for alike in jobs.split(INPUTS):
         if len(alike) > 1 and alike.column("JobStatus")[0] in ACTIVE:
             yield from (alike.take([row]) for row in range(len(alike)))
         else:
             yield alike
 
 
-def _split(jobs: JobTable, ids: set[JobId]) -> tuple[JobTable, JobTable]:
+def _partition(jobs: JobTable, ids: set[JobId]) -> tuple[JobTable, JobTable]:
     """The jobs among `ids`, and the rest."""
     if not ids:
         return jobs.take([]), jobs

@@ -2,24 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from typing import NamedTuple
 
 from condor_cli.store.database import Database
 
 
-def read_factories(database: Database) -> dict[int, range]:
-    """For each such cluster, the procs that are still to be queued."""
-    rows = database.rows("SELECT cluster, next_proc, size FROM factories")
-    return {cluster: range(next_proc, size) for cluster, next_proc, size in rows}
+class Factory(NamedTuple):
+    """The procs that are still to be queued, and the layer of edits made to them meanwhile."""
+
+    cluster: int
+    procs: range
+    layer: int = 0
 
 
-def write_factory(database: Database, cluster: int, procs: range) -> None:
+def read_factories(database: Database) -> list[Factory]:
+    rows = database.rows("SELECT cluster, next_proc, size, layer FROM factories ORDER BY cluster")
+    return [Factory(cluster, range(start, stop), layer) for cluster, start, stop, layer in rows]
+
+
+def write_factory(database: Database, factory: Factory) -> None:
+    """One with no procs left is deleted."""
+    cluster, procs, layer = factory
     if procs:
-        row = (cluster, procs.start, procs.stop)
-        database.execute("REPLACE INTO factories VALUES (?, ?, ?)", row)
+        row = (cluster, procs.start, procs.stop, layer)
+        database.execute("REPLACE INTO factories VALUES (?, ?, ?, ?)", row)
     else:
-        delete_factories(database, [cluster])
-
-
-def delete_factories(database: Database, clusters: Iterable[int]) -> None:
-    database.executemany("DELETE FROM factories WHERE cluster = ?", ((c,) for c in clusters))
+        database.execute("DELETE FROM factories WHERE cluster = ?", (cluster,))

@@ -50,8 +50,9 @@ class Queue:
         """The jobs as they are now."""
         return jobs if jobs.page.epoch == self._database.epoch else self.fetch(jobs.ids)
 
-    def as_submitted(self, ids: Sequence[JobId]) -> JobTable:
-        return self._table(list(ids), [0] * len(ids))
+    def unqueued(self, ids: Sequence[JobId], layer: int) -> JobTable:
+        """Jobs of a stored cluster that are not in the queue yet."""
+        return self._table(list(ids), [layer] * len(ids))
 
     def history_pages(self, spans: Sequence[Span], *, forwards: bool) -> Iterator[JobTable]:
         """Finished jobs in these ranges of ids, in the order in which they left or its reverse."""
@@ -85,13 +86,21 @@ class Queue:
             self._database.scalar(query + " AND status = ?", (*cluster_span(cluster), status))
         )
 
+    def size(self) -> int:
+        return int(self._database.scalar("SELECT count(*) FROM jobs"))
+
     def is_empty(self) -> bool:
         return not self._database.scalar("SELECT EXISTS (SELECT 1 FROM jobs)")
 
-    def insert(self, ids: Sequence[JobId], status: int) -> None:
+    def insert(self, ids: list[JobId], status: int, layer: int) -> None:
         self._database.execute(
-            "INSERT INTO jobs SELECT value, ?, 0 FROM json_each(?)", (status, to_json(list(ids)))
+            "INSERT INTO jobs SELECT value, ?, ? FROM json_each(?)", (status, layer, to_json(ids))
         )
+
+    def change_layer(self, layer: int, users: int, changes: Changes) -> int:
+        """The layer that `users` unqueued jobs have after these changes."""
+        record = self._shapes.changed(self._layers([layer]).get(layer), changes)
+        return self._replace_layer(layer, record, users)
 
     def change(self, jobs: JobTable, changes: Changes) -> JobTable:
         """Store the same changes for jobs that are current, and return them as changed."""

@@ -57,7 +57,8 @@ CREATE TABLE history (
 CREATE TABLE factories (
     cluster INTEGER PRIMARY KEY,
     next_proc INTEGER NOT NULL,
-    size INTEGER NOT NULL
+    size INTEGER NOT NULL,
+    layer INTEGER NOT NULL
 );
 
 -- Jobs for which an executor may have live work, with what it needs to find that work again.

@@ -1,0 +1,26 @@
+"""condor_continue."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import click
+
+from condor_cli.commands.actions import Targets, Wording, action_options, run_action
+from condor_cli.commands.dialect import CondorCommand
+from condor_cli.jobs.holds import Reason
+from condor_cli.jobs.transitions import Action
+from condor_cli.pool.actions import Request
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+
+@click.command("condor_continue", cls=CondorCommand)
+@action_options
+def main(**targets: Unpack[Targets]) -> None:
+    """Let suspended jobs go on from where they were."""
+    wording = Wording(
+        9, "continue", "continued", "not suspended to be continued", "already running"
+    )
+    run_action(Request(Action.CONTINUE, Reason("via condor_continue")), wording, targets)

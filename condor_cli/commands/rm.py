@@ -1,0 +1,36 @@
+"""condor_rm."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import click
+
+from condor_cli.commands.actions import Targets, Wording, action_options, run_action
+from condor_cli.commands.dialect import CondorCommand, option
+from condor_cli.jobs.holds import Reason
+from condor_cli.jobs.transitions import Action
+from condor_cli.pool.actions import Request
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+
+@click.command("condor_rm", cls=CondorCommand)
+@action_options
+@option("-r[eason]", metavar="TEXT", default="via condor_rm", help="Record TEXT as RemoveReason.")
+@option("-f[orcex]", is_flag=True, help="Drop jobs that are already removed but still listed.")
+def main(reason: str, forcex: bool, **targets: Unpack[Targets]) -> None:
+    """Remove jobs from the queue.
+
+    A running job is stopped, and removing a DAG removes everything below it. Removed jobs go to
+    the history.
+    """
+    if forcex:
+        action = Action.FORCE_REMOVE
+        done = "removed locally (remote state unknown)"
+        wording = Wording(4, "remove", done, "not in `X' state to be forcibly removed")
+    else:
+        action = Action.REMOVE
+        wording = Wording(3, "remove", "marked for removal", "already marked for removal")
+    run_action(Request(action, Reason(reason)), wording, targets)

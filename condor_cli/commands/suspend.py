@@ -1,0 +1,24 @@
+"""condor_suspend."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import click
+
+from condor_cli.commands.actions import Targets, Wording, action_options, run_action
+from condor_cli.commands.dialect import CondorCommand
+from condor_cli.jobs.holds import Reason
+from condor_cli.jobs.transitions import Action
+from condor_cli.pool.actions import Request
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+
+@click.command("condor_suspend", cls=CondorCommand)
+@action_options
+def main(**targets: Unpack[Targets]) -> None:
+    """Pause running jobs. They keep their slots and memory until condor_continue."""
+    wording = Wording(8, "suspend", "suspended", "not running to be suspended", "already suspended")
+    run_action(Request(Action.SUSPEND, Reason("via condor_suspend")), wording, targets)

@@ -1,0 +1,30 @@
+"""condor_vacate_job."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import click
+
+from condor_cli.commands.actions import Targets, Wording, action_options, run_action
+from condor_cli.commands.dialect import CondorCommand, option
+from condor_cli.jobs.holds import Reason
+from condor_cli.jobs.transitions import Action
+from condor_cli.pool.actions import Request
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+_USER_VACATE = 1004  # a VacateReasonCode
+
+
+@click.command("condor_vacate_job", cls=CondorCommand)
+@action_options
+@option("-f[ast]", is_flag=True, help="Kill the jobs at once, without asking them to stop first.")
+def main(fast: bool, **targets: Unpack[Targets]) -> None:
+    """Stop running jobs and return them to the idle state, to run again from the beginning."""
+    how = "fast-vacate" if fast else "vacate"
+    wording = Wording(6 if fast else 5, how, f"{how}d", f"not running to be {how}d")
+    why = Reason("User requested the job to vacate", _USER_VACATE)
+    changes = {"FastVacate": True} if fast else None
+    run_action(Request(Action.VACATE, why, changes), wording, targets)
