@@ -21,8 +21,17 @@ lint: $(VENV)/developing
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+# Times a normal install, as users have it. Needs what test-peers needs, unless ARGS=--alone.
+bench:
+	$(PYTHON) -m venv .venv-bench
+	rm -rf build
+	.venv-bench/bin/pip install -q .
+	$(if $(findstring --alone,$(ARGS)),,tests/peers/htcondor-peer install)
+	command -v parallel >/dev/null || apt-get install -y -qq parallel
+	.venv-bench/bin/python benchmarks/run.py $(ARGS)
+
 clean:
-	rm -rf $(VENV) build dist *.egg-info
+	rm -rf $(VENV) .venv-bench build dist *.egg-info
 
 $(VENV)/installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)

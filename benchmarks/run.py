@@ -1,0 +1,43 @@
+"""Time the installed commands beside real HTCondor, on the same work, and compare their output."""
+
+from __future__ import annotations
+
+import sys
+
+import click
+from report import Row, publish, tables
+from scenarios import SCENARIOS, YARDSTICKS, Scenario
+from systems import condor_cli, htcondor, measure
+
+
+@click.command(help=__doc__)
+@click.argument("names", nargs=-1, type=click.Choice([scenario.name for scenario in SCENARIOS]))
+@click.option("--alone", is_flag=True, help="Leave HTCondor out. This needs no root.")
+def main(names: tuple[str, ...], alone: bool) -> None:
+    rows = []
+    for scenario in SCENARIOS:
+        if scenario.name in names or not names:
+            print(f"{scenario.name}...", file=sys.stderr, flush=True)
+            rows += _rows(scenario, compared=scenario.compared and not alone)
+    yardsticks = [step for step in YARDSTICKS if not names or "python" in step.command]
+    rows += _rows(Scenario("yardsticks", "For scale", {}, yardsticks), compared=False)
+    python_seconds = rows[-1].ours.seconds
+    print(tables(rows, python_seconds))
+
+    differing = [row for row in rows if row.theirs and row.theirs.digest != row.ours.digest]
+    for row in differing:
+        print(f"The outputs differ: {row.section}: {row.step.command}", file=sys.stderr)
+    if differing:
+        sys.exit(1)
+    if not names and not alone:
+        publish(rows, python_seconds)
+
+
+def _rows(scenario: Scenario, *, compared: bool) -> list[Row]:
+    ours = measure(scenario, condor_cli)
+    theirs = measure(scenario, htcondor) if compared else [None] * len(ours)
+    return [Row(scenario.title, *each) for each in zip(scenario.steps, ours, theirs, strict=True)]
+
+
+if __name__ == "__main__":
+    main()

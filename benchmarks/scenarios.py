@@ -1,0 +1,218 @@
+"""The work that is timed. Both systems run the same bash, each scenario in a fresh pool."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+
+class Step(NamedTuple):
+    """`agree` reduces the command's output to what both systems must print alike.
+
+    `before` is not timed. Only a step that changes nothing, or whose `before` undoes it, repeats.
+    """
+
+    label: str
+    command: str
+    target: str = ""
+    repeat: int = 1
+    agree: str = "cat"
+    before: str = ""
+
+
+class Scenario(NamedTuple):
+    name: str
+    title: str
+    files: dict[str, str]
+    steps: list[Step]
+    config: str = ""
+    compared: bool = True
+
+
+IDLE = "START = False\n"
+SWEEP = """\
+executable = /bin/echo
+arguments = --seed $(Process) --out result.$(Process)
+output = out/$(Process).txt
++Seed = $(Process)
++Sample = "s$(Process)"
++Team = "physics"
+"""
+TRIVIAL = "executable = /bin/true\ntransfer_executable = false\nlog = job.log\n"
+DRAINED = 'while [ -n "$(condor_q -limit 1 -af ProcId)" ]; do sleep 0.05; done'
+FOUR = "-af ClusterId ProcId Seed Sample"
+OWN_ATTRIBUTES = r"""grep -E '^ *"?(Seed|Sample|Args)"?( =|:)'"""
+TOTALS = "grep 'Total for query'"
+ENDED = "grep -c '^005 ' job.log"
+SUBMIT = "condor_submit -terse job.sub"
+RUN = f"{SUBMIT} && condor_wait job.log"
+
+
+def run_jobs(label: str, target: str = "", repeat: int = 1) -> Step:
+    return Step(label, RUN, target, repeat, ENDED, before="rm -f job.log")
+
+
+def large_queue(name: str, jobs: int, *, compared: bool) -> Scenario:
+    def goal(target: str) -> str:
+        return target if compared else ""
+
+    formats = r"-format '%d.' ClusterId -format '%d ' ProcId -format '%s\n' Sample"
+    few = f"-constraint 'Seed < {jobs // 1000}' -af Seed"
+    steps = [
+        Step("Submit, with per-job arguments and attributes", SUBMIT, goal("20x")),
+        Step("`condor_q`", "condor_q", goal("8x"), 5, TOTALS),
+        Step("`-nobatch`", "condor_q -nobatch", goal("3x"), 3, "awk '/alice/ {print $1, $6, $NF}'"),
+        Step("`-af`, four attributes", f"condor_q {FOUR}", goal("4x"), 5),
+        Step("`-format`, three attributes", f"condor_q {formats}", goal("4x"), 5),
+        Step("`-l`", "condor_q -l", goal("8x"), 3, OWN_ATTRIBUTES),
+        Step("`-json`", "condor_q -json", goal("8x"), 3, OWN_ATTRIBUTES),
+        Step("`-xml`", "condor_q -xml", "", 1, "grep -c '<c>'"),
+        Step("`-constraint` that selects 0.1%", f"condor_q {few}", goal("1x"), 9),
+        Step(
+            "`-constraint` with a regular expression",
+            """condor_q -constraint 'regexp("^s12.*7$", Sample)' -af Seed""",
+            repeat=5,
+        ),
+        Step(
+            "`-constraint` through other attributes",
+            "condor_q -constraint 'Seed * 1024 > RequestDisk && Seed % 500 == 0' -af Seed",
+            repeat=5,
+        ),
+        Step("One job by id", "condor_q 1.777 -af Sample", repeat=15),
+        Step("`-limit 1`", "condor_q -limit 1 -af JobStatus", repeat=15),
+        Step("`condor_qedit` of all", "condor_qedit 1 Stage 2"),
+        Step("Hold half by constraint", "condor_hold -constraint 'Seed % 2 == 0'", goal("4x")),
+        Step("Release all", "condor_release -all", goal("4x")),
+        Step("Submit one more job", "condor_submit -terse one.sub", repeat=15),
+        Step(
+            "Run 200 local jobs beside them",
+            "condor_submit -terse local.sub && condor_wait job.log",
+            agree=ENDED,
+        ),
+        Step("Remove all, until the queue is empty", f"condor_rm -all; {DRAINED}", goal("3x")),
+        Step("`condor_history -constraint`", f"condor_history {few}", goal("8x"), 5, "sort -n"),
+        Step("`condor_history -af`", f"condor_history {FOUR}", "", 3, "sort"),
+        Step("`condor_history`, one job by id", "condor_history 1.777 -af Sample", repeat=5),
+    ]
+    files = {
+        "job.sub": f"{SWEEP}queue {jobs}\n",
+        "one.sub": "executable = /bin/true\nqueue\n",
+        "local.sub": f"universe = local\n{TRIVIAL}queue 200\n",
+    }
+    return Scenario(name, f"{jobs:,} jobs in one cluster", files, steps, IDLE, compared)
+
+
+def shape(name: str, title: str, description: str, *more: Step, **files: str) -> Scenario:
+    steps = [
+        Step("Submit", SUBMIT, agree="wc -l"),
+        Step("`condor_q`", "condor_q", "", 3, TOTALS),
+        Step("`-af`, four attributes", f"condor_q {FOUR}", "", 3),
+        Step("`-l`", "condor_q -l", "", 1, OWN_ATTRIBUTES),
+        Step("Hold all", "condor_hold -all"),
+        *more,
+    ]
+    return Scenario(name, title, {"job.sub": description, **files}, steps, IDLE)
+
+
+def small_queue() -> Scenario:
+    def quick(command: str, target: str = "", agree: str = "cat", before: str = "") -> Step:
+        return Step(f"`{command.split()[0]}`", command, target, 21, agree, before)
+
+    silent = "true"
+    steps = [
+        quick("condor_submit -terse job.sub", "1.4x Python"),
+        quick("condor_q", "1.4x Python", TOTALS),
+        quick("condor_status", "1.4x Python", "grep -c slot1@"),
+        quick("condor_hold 1.0", "1.4x Python", before="condor_release 1.0"),
+        quick("condor_release 1.0", before="condor_hold 1.0"),
+        quick("condor_qedit 1.0 Stage 2"),
+        quick("condor_prio -p 3 1.0"),
+        quick("condor_rm -constraint 'ClusterId > 21'", before=SUBMIT),
+        quick("condor_history -limit 1 -af JobStatus"),
+        quick("condor_wait gone.log", before=f"test -e gone.log || {GONE}"),
+        quick("condor_config_val START"),
+        quick("condor_advertise UPDATE_STARTD_AD site.ad"),
+        quick("condor_reschedule", agree=silent),
+        quick("condor_submit_dag -no_submit -force flow.dag", agree=silent),
+        quick("condor_version", agree="grep -c CondorVersion"),
+    ]
+    files = {
+        "job.sub": f"{SWEEP}queue\n",
+        "site.ad": 'MyType = "Machine"\nName = "site"\n',
+        "flow.dag": "JOB a job.sub\n",
+    }
+    return Scenario("small", "A small queue", files, steps, IDLE)
+
+
+GONE = "condor_rm $(condor_submit -terse job.sub log=gone.log | cut -d' ' -f1)"
+
+
+def running(name: str, title: str, description: str, step: Step, config: str = "") -> Scenario:
+    return Scenario(name, title, {"job.sub": TRIVIAL + description}, [step], config)
+
+
+def dag(name: str, title: str, nodes: int, target: str, *, chained: bool) -> Scenario:
+    lines = [f"JOB n{number} job.sub" for number in range(nodes)]
+    lines += [f"PARENT n{n} CHILD n{n + 1}" for n in range(nodes - 1) if chained]
+    command = "condor_submit_dag flow.dag && condor_wait flow.dag.dagman.log"
+    files = {"job.sub": TRIVIAL + "queue\n", "flow.dag": "\n".join(lines) + "\n"}
+    steps = [Step(title, command, target, agree=ENDED)]
+    return Scenario(name, RUNNING, files, steps, "DAGMAN_USER_LOG_SCAN_INTERVAL = 1\n")
+
+
+RUNNING = "Running jobs, from submit to the last event"
+ONE_JOB_CLUSTERS = "".join(
+    f'executable = /bin/{"true" if n % 2 else "echo"}\n+Seed = {n}\n+Sample = "s{n}"\nqueue\n'
+    for n in range(20_000)
+)
+WIDE = "".join(f"+Wide{n} = {'$(Process)' if n % 10 == 0 else n}\n" for n in range(200))
+WAITING_RANK = (
+    "RANK = (TARGET.JobStatus =?= 1) * ((CurrentTime - TARGET.EnteredCurrentStatus)/60)\n"
+)
+
+SCENARIOS = [
+    large_queue("large", 100_000, compared=True),
+    running("one", RUNNING, "queue\n", run_jobs("One job, in a cold pool", "0.3 s")),
+    running("trivial", RUNNING, "queue 1000\n", run_jobs("1,000 trivial jobs", "20x")),
+    running(
+        "sandboxed",
+        RUNNING,
+        "should_transfer_files = YES\ntransfer_input_files = job.sub\nqueue 300\n",
+        run_jobs("300 jobs in sandboxes"),
+    ),
+    running(
+        "memories",
+        RUNNING,
+        "request_memory = 400 - $(Process)\nqueue 300\n",
+        run_jobs("300 jobs that all request different memory"),
+    ),
+    running(
+        "ranked",
+        RUNNING,
+        "queue 300\n",
+        run_jobs("300 jobs under a time-dependent RANK"),
+        WAITING_RANK + "MaxJobRetirementTime = 3600\n",
+    ),
+    dag("chain", "A DAG: a chain of ten", 10, "30x", chained=True),
+    dag("fan", "A DAG: 300 independent nodes", 300, "", chained=False),
+    small_queue(),
+    shape("clusters", "20,000 one-job clusters", ONE_JOB_CLUSTERS),
+    shape("wide", "10,000 jobs with 200 more attributes", f"{SWEEP}{WIDE}queue 10000\n"),
+    shape("getenv", "20,000 jobs with `getenv = true`", f"{SWEEP}getenv = true\nqueue 20000\n"),
+    shape(
+        "logged",
+        "100,000 jobs from an item file, with a log",
+        'executable = /bin/echo\narguments = $(name) $(n)\n+Seed = $(n)\n+Sample = "$(name)"\n'
+        "log = job.log\nqueue name, n from items\n",
+        Step("Remove all, until the queue is empty", f"condor_rm -all; {DRAINED}"),
+        Step("`condor_wait` on that log", "condor_wait job.log", repeat=3),
+        items="".join(f"sample_{n * 7919 % 100_003:x} {n}\n" for n in range(100_000)),
+    ),
+    large_queue("million", 1_000_000, compared=False),
+]
+
+# The same trivial work with no queue at all, and the floor under every command.
+YARDSTICKS = [
+    Step("1,000 trivial jobs with GNU parallel", "seq 1000 | parallel -j2 /bin/true", repeat=3),
+    Step("1,000 trivial jobs with xargs", "seq 1000 | xargs -P2 -n1 /bin/true", repeat=3),
+    Step('`python -c "import click, sqlite3"`', 'python -c "import click, sqlite3"', repeat=21),
+]

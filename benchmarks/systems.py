@@ -1,0 +1,80 @@
+"""A fresh pool of ours, or of real HTCondor's, in which to run a scenario."""
+
+from __future__ import annotations
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from scenarios import Scenario
+
+HERE = Path(__file__).resolve().parent
+PEER = HERE.parent / "tests" / "peers" / "htcondor-peer"
+CONFIG = """\
+NETWORK_HOSTNAME = peer
+UID_DOMAIN = peer
+NUM_CPUS = 2
+MEMORY = 4096
+MAX_JOBS_PER_SUBMISSION = 1000000
+MAX_JOBS_PER_OWNER = 2000000
+MAX_HISTORY_LOG = 2000000000
+"""
+
+Shell = tuple[list[str], dict[str, str]]
+
+
+class Timing(NamedTuple):
+    seconds: float
+    kib: int
+    digest: str
+
+
+@contextmanager
+def condor_cli(top: Path) -> Iterator[Shell]:
+    """The commands that are installed beside this Python."""
+    path = os.pathsep.join([str(Path(sys.executable).parent), "/usr/bin", "/bin"])
+    env = {"PATH": path, "HOME": str(top), "USER": "alice", "TZ": "UTC"}
+    env |= {"CONDOR_CLI_STATE": str(top / "state"), "CONDOR_CONFIG": str(top / "config")}
+    try:
+        yield [sys.executable], env
+    finally:
+        subprocess.run(["condor_off", "-fast"], env=env, capture_output=True, check=False)
+
+
+@contextmanager
+def htcondor(top: Path) -> Iterator[Shell]:
+    env = {**os.environ, "PEER_POOL": top.name}
+    try:
+        subprocess.run([PEER, "start", top / "config"], env=env, check=True)
+        # Its slot is known a little later than its scheduler, and that wait is not to be timed.
+        ready = 'until [ -n "$(condor_status -af Name)" ]; do sleep 0.2; done'
+        subprocess.run([PEER, "run", "bash", "-c", ready], cwd=top, env=env, check=True)
+        yield [str(PEER), "run", "python3"], env
+    finally:
+        subprocess.run([PEER, "stop"], env=env, check=False)
+
+
+def measure(
+    scenario: Scenario, system: Callable[[Path], AbstractContextManager[Shell]]
+) -> list[Timing]:
+    # HTCondor's pool sees only /tmp and /var/tmp, and its DAGMan refuses /tmp.
+    with tempfile.TemporaryDirectory(prefix="bench", dir="/var/tmp") as name:
+        top, work = Path(name), Path(name, "work")
+        top.chmod(0o755)
+        work.mkdir()
+        work.chmod(0o777)
+        (top / "config").write_text(CONFIG + scenario.config)
+        stopwatch = shutil.copy(HERE / "stopwatch.py", top)
+        for file, text in scenario.files.items():
+            (work / file).write_text(text)
+        steps = json.dumps([step._asdict() for step in scenario.steps]).encode()
+        with system(top) as (python, env):
+            output = subprocess.check_output([*python, stopwatch], input=steps, cwd=work, env=env)
+    return [Timing(**timing) for timing in json.loads(output)]
