@@ -1,0 +1,36 @@
+"""Many commands at once on one queue."""
+
+import fcntl
+
+HELD = "executable = /bin/true\nhold = true\nlog = log\n"
+
+
+def test_thirty_two_submitters_beside_readers_all_succeed_in_a_new_pool(terminal):
+    terminal.write("job.sub", HELD + "queue 5\n")
+    submitters = [terminal.start("condor_submit -terse job.sub") for _ in range(32)]
+    readers = [terminal.start("for n in 1 2 3; do condor_q -af ProcId | wc -l; done") for _ in "ab"]
+    results = [process.communicate() for process in submitters + readers]
+    assert [err for _, err in results if err] == []
+    assert {out for out, _ in results[:32]} == {f"{n}.0 - {n}.4\n" for n in range(1, 33)}
+    assert all(int(count) % 5 == 0 for out, _ in results[32:] for count in out.split())
+    assert terminal.events("log") == " ".join(["000"] * 160)
+
+
+def test_a_reader_stuck_on_a_full_pipe_holds_back_no_writer_and_no_checkpoint(terminal):
+    terminal.submit(HELD + "queue 20000\n")
+    reader = terminal.start(["condor_q", "-l"])
+    assert reader.stdout.readline()
+    terminal.write("big.sub", f'{HELD}+Ballast = "{"x" * 2_000_000}"\nqueue\n')
+    for _ in range(12):
+        terminal.out("condor_submit big.sub")
+    assert reader.poll() is None
+    assert (terminal.state / "queue.db-wal").stat().st_size < 12_000_000
+
+
+def test_a_folder_in_use_on_another_host_is_refused_until_it_is_free(terminal):
+    terminal.out("condor_q")
+    with (terminal.state / "host.lock").open("w") as lock:
+        print("elsewhere", end="", file=lock, flush=True)
+        fcntl.flock(lock, fcntl.LOCK_SH)
+        assert "in use on the host elsewhere" in terminal.error("condor_q")
+    assert terminal.submit(HELD + "queue") == 1
