@@ -63,6 +63,10 @@ class Report(NamedTuple):
     exit: Exit | None = None
     reason: Reason | None = None
     usage: Usage = Usage()
+    host: str = ""  # this and the rest are what a cluster adds: where the program runs,
+    started: int = 0  # when it began and ended, by the cluster's clocks,
+    ended: int = 0
+    note: str = ""  # and the cluster's own word on why it waits or has gone
 
 
 class Unreachable(Exception):
