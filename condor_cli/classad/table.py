@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
-from itertools import accumulate, compress, groupby
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from itertools import accumulate, compress, groupby, repeat
+from operator import is_
 from typing import TYPE_CHECKING, TypeVar, cast
 
 from condor_cli.classad.ad import MISSING, Ad, Missing
@@ -60,6 +61,7 @@ class AdTable:
         self._groups = list(groups)
         self._starts = [0, *accumulate(group.size for group in self._groups)]
         self._columns: dict[str, list[Cell]] = {}
+        self._column_kinds: dict[str, set[type]] = {}
 
     @staticmethod
     def of(ads: Iterable[Ad]) -> AdTable:
@@ -105,7 +107,7 @@ class AdTable:
     def values(self, name: str, target: Ad | None = None, now: int | None = None) -> list[Value]:
         """An attribute of every ad, evaluated. Do not change the list."""
         cells = self.column(name)
-        kinds = set(map(type, cells))
+        kinds = self._kinds(name)
         if Expr in kinds:
             return self.evaluate(reference(name), target, now)
         if Missing in kinds:
@@ -119,7 +121,7 @@ class AdTable:
         if not len(self):
             return []
         if term.text.isidentifier():
-            kinds = set(map(type, self.column(term.text)))
+            kinds = self._kinds(term.text)
             if Expr not in kinds and Missing not in kinds:
                 return cast("list[Value]", self.column(term.text))
 
@@ -133,7 +135,7 @@ class AdTable:
         varying = []
         for key in keys:
             cells = self.column(key)
-            if not _is_constant(cells):
+            if not self._is_constant(key):
                 varying.append(key)
                 scope.names[key] = key
             elif not isinstance(cells[0], Missing):
@@ -142,20 +144,41 @@ class AdTable:
         if not varying:
             return [run()] * len(self)
 
+        values = self._sweep(run, scope, varying)
+        if not set(map(type, values)) <= _SCALARS:
+            from condor_cli.classad.values import ListValue, Record
+
+            # Lists and records read their scope later, so each needs one of its own.
+            for row, value in enumerate(values):
+                if isinstance(value, (ListValue, Record)):
+                    values[row] = evaluate(term, self.ad(row), target, now)
+        return values
+
+    def _sweep(self, run: Callable[[], Value], scope: Ad, keys: list[str]) -> list[Value]:
+        """What `run` gives with each row's cells for these keys in `scope`."""
+        inputs = self._fingerprints(keys)
+        examples = None
+        if len(set(inputs)) < len(inputs):
+            examples = dict(zip(inputs, range(len(inputs)), strict=True))
+        columns = [self.column(key) for key in keys]
+        if examples:
+            columns = [pick(cells, examples.values()) for cells in columns]
+
         terms = cast("dict[str, Cell]", scope.terms)
-        inputs = self._fingerprints(varying)
-        results: dict[Hashable, Value] = {}
-        columns = [(key, self.column(key)) for key in varying]
-        for fingerprint, row in dict(zip(inputs, range(len(self)), strict=True)).items():
-            for key, cells in columns:
-                terms[key] = cell = cells[row]
-                if cell is MISSING:
-                    del terms[key]
-            value = results[fingerprint] = run()
-            if type(value) not in _SCALARS and _is_lazy(value):
-                # Lists and records read their scope later, so each needs one of its own.
-                results[fingerprint] = evaluate(term, self.ad(row), target, now)
-        return list(map(results.__getitem__, inputs))
+        if len(keys) == 1 and Missing not in self._kinds(keys[0]):
+            key = keys[0]
+            results = [run() for terms[key] in columns[0]]
+        else:
+            results = []
+            for cells in zip(*columns, strict=True):
+                for key, cell in zip(keys, cells, strict=True):
+                    terms[key] = cell
+                    if cell is MISSING:
+                        del terms[key]
+                results.append(run())
+        if not examples:
+            return results
+        return list(map(dict(zip(examples, results, strict=True)).__getitem__, inputs))
 
     def matching(self, term: Term, target: Ad | None = None, now: int | None = None) -> list[int]:
         """The rows in which the expression is true."""
@@ -177,7 +200,7 @@ class AdTable:
         """The rows, grouped so that each group has the same terms for these attributes."""
         if len(self) < 2:
             return [[0]] if len(self) else []
-        varying = [name for name in names if not _is_constant(self.column(name))]
+        varying = [name for name in names if not self._is_constant(name)]
         if not varying:
             return [list(range(len(self)))]
         classes: defaultdict[Hashable, list[int]] = defaultdict(list)
@@ -204,7 +227,7 @@ class AdTable:
             key = pending.pop()
             reached.add(key)
             cells = self.column(key)
-            if Expr in set(map(type, cells)):
+            if Expr in self._kinds(key):
                 distinct = dict(zip(map(id, cells), cells, strict=True)).values()
                 for expression in {cell for cell in distinct if isinstance(cell, Expr)}:
                     expressions.add(expression)
@@ -213,8 +236,30 @@ class AdTable:
 
     def _fingerprints(self, names: Sequence[str]) -> Sequence[Hashable]:
         """Per row, something that is equal only where the rows' terms are."""
-        columns = [_distinguishable(self.column(name)) for name in names]
+        columns = [self._distinguishable(name) for name in names]
         return columns[0] if len(columns) == 1 else list(zip(*columns, strict=True))
+
+    def _kinds(self, name: str) -> set[type]:
+        kinds = self._column_kinds.get(name)
+        if kinds is None:
+            kinds = self._column_kinds[name] = set(map(type, self.column(name)))
+        return kinds
+
+    def _distinguishable(self, name: str) -> Sequence[Hashable]:
+        # Python takes 1, 1.0 and True for one key, and 0.0 and -0.0 too.
+        kinds = self._kinds(name)
+        if float in kinds or (bool in kinds and int in kinds):
+            return list(map(repr, self.column(name)))
+        return self.column(name)
+
+    def _is_constant(self, name: str) -> bool:
+        cells = self.column(name)
+        first = cells[0]
+        if first != cells[-1] or cells.count(first) != len(cells):
+            return False
+        if not isinstance(first, (int, float)):
+            return True
+        return all(map(is_, cells, repeat(first))) or len(set(self._distinguishable(name))) == 1
 
 
 Item = TypeVar("Item")
@@ -226,24 +271,3 @@ def pick(items: Sequence[Item], rows: Iterable[int]) -> list[Item]:
 
 _SCALARS = frozenset((bool, int, float, str, type(None)))
 _PYTHON_TRUTHS = frozenset((bool, int, type(None)))
-
-
-def _is_lazy(value: Value) -> bool:
-    from condor_cli.classad.values import ERROR
-
-    return value is not ERROR
-
-
-def _distinguishable(cells: list[Cell]) -> Sequence[Hashable]:
-    # Python takes 1, 1.0 and True for one key, and 0.0 and -0.0 too.
-    kinds = set(map(type, cells))
-    if float in kinds or (bool in kinds and int in kinds):
-        return list(map(repr, cells))
-    return cells
-
-
-def _is_constant(cells: list[Cell]) -> bool:
-    first = cells[0]
-    if first != cells[-1] or cells.count(first) != len(cells):
-        return False
-    return not isinstance(first, (int, float)) or len(set(_distinguishable(cells))) == 1

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import groupby
 from typing import NamedTuple
 
 from condor_cli.classad.ad import Ad, Cell
 from condor_cli.classad.table import AdGroup, AdTable, pick
 from condor_cli.jobs.ids import PROC_BITS, PROC_MASK, JobId
 from condor_cli.store.clusters import CHUNK_BITS, CHUNK_SIZE, Cluster, Clusters
+from condor_cli.store.ranges import step_of, stretches
 from condor_cli.store.records import Record, decode_cells
 
 _FROM_THE_ID = {"procid": "ProcId", "globaljobid": "GlobalJobId"}
@@ -30,16 +30,17 @@ class _Run(NamedTuple):
 
     cluster: Cluster
     chunk: int
-    ids: list[JobId]
-    is_range: bool
+    ids: Sequence[JobId]
+    step: int  # 1 or -1 if the ids rise or fall by one, else 0
 
 
 class JobTable(AdTable):
-    def __init__(self, ids: list[JobId], layer_ids: list[int], page: Page) -> None:
+    def __init__(self, ids: Sequence[JobId], layer_ids: list[int], page: Page) -> None:
         self.ids = ids
         self.layer_ids = layer_ids
         self.page = page
         self._columns = {}
+        self._column_kinds = {}
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -51,7 +52,7 @@ class JobTable(AdTable):
         job = self.ids[row]
         cluster = self.page.clusters[job >> PROC_BITS]
         ad = cluster.ad.copy()
-        run = _Run(cluster, job >> CHUNK_BITS, [job], True)
+        run = _Run(cluster, job >> CHUNK_BITS, [job], 1)
         names = _FROM_THE_ID | cluster.varying.names
         ad.update({name: self._submitted(run, key)[0] for key, name in names.items()})
         if self.layer_ids[row]:
@@ -61,26 +62,24 @@ class JobTable(AdTable):
     @cached_property
     def groups(self) -> list[AdGroup]:
         """One for each run of jobs of one cluster."""
-        groups: list[AdGroup] = []
-        start = 0
-        for cluster, jobs in groupby(map(PROC_BITS.__rrshift__, self.ids)):
-            stop = start + len(list(jobs))
-            groups.append(_JobGroup(self, self.page.clusters[cluster], start, stop))
-            start = stop
-        return groups
+        return [
+            _JobGroup(self, self.page.clusters[cluster], start, stop)
+            for cluster, start, stop in stretches(self.ids, PROC_BITS)
+        ]
 
     @cached_property
     def _runs(self) -> list[_Run]:
         runs = []
-        for chunk, jobs in groupby(self.ids, CHUNK_BITS.__rrshift__):
-            ids = list(jobs)
-            first = ids[0]
-            is_range = len(ids) == 1 or ids == list(range(first, first + len(ids)))
-            runs.append(_Run(self.page.clusters[first >> PROC_BITS], chunk, ids, is_range))
+        for chunk, start, stop in stretches(self.ids, CHUNK_BITS):
+            ids = self.ids[start:stop]
+            cluster = self.page.clusters[ids[0] >> PROC_BITS]
+            runs.append(_Run(cluster, chunk, ids, step_of(ids)))
         return runs
 
     @cached_property
     def _layers(self) -> dict[int, Record]:
+        if not self.page.layers:
+            return {}
         return {layer: self.page.layers[layer] for layer in set(self.layer_ids) if layer}
 
     def _read_column(self, key: str) -> list[Cell]:
@@ -98,19 +97,23 @@ class JobTable(AdTable):
         return list(map(changed.get, self.layer_ids, cells)) if changed else cells
 
     def _submitted(self, run: _Run, key: str) -> Sequence[Cell]:
-        cluster, chunk, ids, is_range = run
+        cluster, chunk, ids, step = run
         if key == "procid":
             first = ids[0] & PROC_MASK
-            return range(first, first + len(ids)) if is_range else [i & PROC_MASK for i in ids]
+            return (
+                range(first, first + step * len(ids), step)
+                if step
+                else [i & PROC_MASK for i in ids]
+            )
         if key == "globaljobid":
             head, tail = f"{cluster.host}#{ids[0] >> PROC_BITS}.", f"#{cluster.get('qdate')}"
             return [f"{head}{job & PROC_MASK}{tail}" for job in ids]
         if key in cluster.varying.names:
             cells = self.page.source.column(chunk, key)
             if cells is not None:
-                first = ids[0] % CHUNK_SIZE
-                if is_range:
-                    return cells[first : first + len(ids)]
+                if step:
+                    first = min(ids[0], ids[-1]) % CHUNK_SIZE
+                    return cells[first : first + len(ids)][::step]
                 return [cells[job % CHUNK_SIZE] for job in ids]
         return [cluster.get(key)] * len(ids)
 

@@ -6,14 +6,14 @@ from collections.abc import Iterable, Sequence
 
 from condor_cli.jobs.ids import JobId
 from condor_cli.store.database import Database
-from condor_cli.store.queue import is_range
+from condor_cli.store.ranges import step_of
 from condor_cli.store.records import from_json, to_json
 
 
 def post_notices(database: Database, batches: Iterable[Sequence[JobId]]) -> None:
     database.executemany(
         "INSERT INTO notices (first, last, ids) VALUES (?, ?, ?)",
-        ((ids[0], ids[-1], None if is_range(ids) else to_json(list(ids))) for ids in batches),
+        ((ids[0], ids[-1], None if step_of(ids) == 1 else to_json(list(ids))) for ids in batches),
     )
 
 

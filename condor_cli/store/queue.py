@@ -11,6 +11,7 @@ from condor_cli.jobs.ids import LARGEST_ID, PROC_BITS, JobId, cluster_span
 from condor_cli.store.clusters import Clusters
 from condor_cli.store.database import Database
 from condor_cli.store.jobs import JobTable, Page
+from condor_cli.store.ranges import step_of, stretches
 from condor_cli.store.records import Record, Shapes, from_json, to_json
 
 Span = tuple[JobId, JobId]
@@ -52,7 +53,7 @@ class Queue:
 
     def unqueued(self, ids: Sequence[JobId], layer: int) -> JobTable:
         """Jobs of a stored cluster that are not in the queue yet."""
-        return self._table(list(ids), [layer] * len(ids))
+        return self._table(ids, [layer] * len(ids))
 
     def history_pages(self, spans: Sequence[Span], *, forwards: bool) -> Iterator[JobTable]:
         """Finished jobs in these ranges of ids, in the order in which they left or its reverse."""
@@ -92,9 +93,10 @@ class Queue:
     def is_empty(self) -> bool:
         return not self._database.scalar("SELECT EXISTS (SELECT 1 FROM jobs)")
 
-    def insert(self, ids: list[JobId], status: int, layer: int) -> None:
+    def insert(self, ids: Sequence[JobId], status: int, layer: int) -> None:
         self._database.execute(
-            "INSERT INTO jobs SELECT value, ?, ? FROM json_each(?)", (status, layer, to_json(ids))
+            "INSERT INTO jobs SELECT value, ?, ? FROM json_each(?)",
+            (status, layer, to_json(list(ids))),
         )
 
     def change_layer(self, layer: int, users: int, changes: Changes) -> int:
@@ -157,9 +159,12 @@ class Queue:
         select = "SELECT id, layer FROM jobs WHERE id BETWEEN ? AND ?"
         # One select for each status, so that each is read in order from the index, and merged.
         query = " UNION ALL ".join([f"{select} AND status = ?"] * len(set(statuses))) or select
+        uniform = False
         for size in _page_sizes():
             bounds = [n for status in set(statuses) for n in (first, last, status)] or [first, last]
-            jobs = self._read(f"{query} ORDER BY id LIMIT ?", (*bounds, size))
+            jobs = self._read_uniform(first, size) if uniform and first + size <= last else None
+            jobs = jobs or self._read(f"{query} ORDER BY id LIMIT ?", (*bounds, size))
+            uniform = isinstance(jobs.ids, range) and len(jobs.page.layers) < 2 and not statuses
             if jobs:
                 first = jobs.ids[-1] + 1
                 yield jobs
@@ -172,11 +177,24 @@ class Queue:
             [(ids, layers)] = self._database.rows(
                 f"SELECT group_concat(id), group_concat(layer) FROM ({query})", parameters
             )
-            both = from_json(self._database, f"[[{ids or ''}],[{layers or ''}]]")
-            return self._table(both[0], both[1])
+            ids, layers = from_json(self._database, f"[[{ids or ''}],[{layers or ''}]]")
+            step = step_of(ids) if len(ids) > 1 else 0
+            return self._table(range(ids[0], ids[-1] + step, step) if step else ids, layers)
 
-    def _table(self, ids: list[JobId], layer_ids: list[int]) -> JobTable:
-        clusters = self.clusters.load(map(PROC_BITS.__rrshift__, ids))
+    def _read_uniform(self, first: JobId, size: int) -> JobTable | None:
+        """The `size` ids from `first` on, if all are queued with one layer, as after a submit."""
+        with self._database.reading():
+            [(layer, count)] = self._database.rows(
+                "SELECT head.layer, count(*) FROM jobs head, jobs WHERE head.id = ?1"
+                " AND jobs.id BETWEEN ?1 AND ?2 AND jobs.layer = head.layer",
+                (first, first + size - 1),
+            )
+            return (
+                self._table(range(first, first + size), [layer] * size) if count == size else None
+            )
+
+    def _table(self, ids: Sequence[JobId], layer_ids: list[int]) -> JobTable:
+        clusters = self.clusters.load(cluster for cluster, _, _ in stretches(ids, PROC_BITS))
         page = Page(clusters, self._layers(layer_ids), self.clusters, self._database.epoch)
         return JobTable(ids, layer_ids, page)
 
@@ -199,18 +217,11 @@ def in_pages(ids: Sequence[JobId]) -> Iterator[Sequence[JobId]]:
     return (ids[start : start + PAGE_SIZE] for start in range(0, len(ids), PAGE_SIZE))
 
 
-def is_range(ids: Sequence[int]) -> bool:
-    """Whether the numbers rise by one."""
-    if not ids or ids[-1] - ids[0] != len(ids) - 1:
-        return False
-    return isinstance(ids, range) or list(ids) == list(range(ids[0], ids[-1] + 1))
-
-
 def _among(ids: Sequence[int], column: str = "id") -> tuple[str, tuple[object, ...]]:
     """An SQL condition for these numbers, and its parameters."""
     if len(ids) == 1:
         return f"{column} = ?", (ids[0],)
-    if is_range(ids):
+    if step_of(ids) == 1:
         return f"{column} BETWEEN ? AND ?", (ids[0], ids[-1])
     return f"{column} IN {_LISTED}", (to_json(list(ids)),)
 
