@@ -43,6 +43,7 @@ SERVICES = (
     Registration("condor_cli.runner.local_jobs", "LocalJobs"),
     Registration("condor_cli.runner.dags.service", "DagService", SCHEDULER),
     Registration("condor_cli.runner.negotiator", "Negotiator"),
+    Registration("condor_cli.runner.negotiator_sites", "SiteMatching", GRID),
     Registration("condor_cli.runner.grid", "GridService", GRID),
 )
 

@@ -1,0 +1,232 @@
+"""This machine's slots, the jobs that occupy them, and the ads that show both."""
+
+from __future__ import annotations
+
+import os
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from condor_cli.classad.ad import MISSING, Ad
+from condor_cli.classad.expr import Term
+from condor_cli.jobs.ids import JobId, format_id
+from condor_cli.matchmaking.devices import Device, stored_text
+from condor_cli.matchmaking.resources import CPUS, DISK, Hardware, machine_resources
+from condor_cli.matchmaking.slot_ads import listing, machine_ad, slot_ad
+from condor_cli.matchmaking.slots import Slot, divide
+
+if TYPE_CHECKING:
+    from condor_cli.config.knobs import Config
+
+_CHILD_ATTRIBUTES = """
+    AccountingGroup Activity CurrentRank DSlotId EnteredCurrentState Name RemoteOwner RemoteUser
+    RetirementTimeRemaining State
+""".split()
+# Attributes that change with time alone, so that a job that fails on them may match later.
+DRIFTING = frozenset(
+    """
+    clockday clockmin condorloadavg consoleidle keyboardidle loadavg mycurrenttime
+    totalcondorloadavg totalloadavg
+    """.split()
+)
+
+
+class Lease(NamedTuple):
+    """A job's hold on a slot. It names things as text, and so outlasts a change of the knobs.
+
+    `number` is that of the dynamic slot, or 0 in a static one. `attributes` are literals that the
+    slot's ad shows while the job is there.
+    """
+
+    job: JobId
+    slot: int
+    number: int
+    amounts: dict[str, int]
+    devices: dict[str, list[str]]
+    limits: dict[str, float]
+    attributes: dict[str, Term]
+
+
+class Machine:
+    """`free`, `empty_ads` and `tenants` are keyed by slot id."""
+
+    def __init__(
+        self, config: Config, hardware: Hardware, now: int, leases: Iterable[Lease] = ()
+    ) -> None:
+        self.resources = machine_resources(config, hardware)
+        self.names = [resource.name for resource in self.resources]
+        self.slots = divide(config, self.resources)
+        shared = machine_ad(config, hardware, self.resources)
+        shared.update(
+            {
+                "EnteredCurrentState": now,
+                "EnteredCurrentActivity": now,
+                "DaemonStartTime": now,
+                "TotalSlots": len(self.slots),
+                "JobStarts": 0,
+                "RecentJobStarts": 0,
+            }
+        )
+        self.empty_ads = {s.id: slot_ad(config, shared, self.resources, s) for s in self.slots}
+        self.free = {slot.id: list(slot.amounts) for slot in self.slots}
+        self.tenants: dict[int, dict[JobId, Lease]] = {slot.id: {} for slot in self.slots}
+        self.leases: dict[JobId, Lease] = {}
+        self.limits_used: dict[str, float] = {}
+        self.shows_children = False
+        self._lent: dict[tuple[str, str], int] = {}
+        self._observed: int | None = None
+        for lease in leases:
+            self.occupy(lease)
+        self.observe(now)
+
+    def observe(self, now: int) -> None:
+        """Bring the attributes that drift up to date."""
+        if self._observed == now:
+            return
+        self._observed = now
+        clock = time.localtime(now)
+        load = round(os.getloadavg()[0], 2)
+        ours = float(min(load, len(self.leases)))
+        # Nothing watches the keyboard: it counts as untouched since the machine started.
+        idle = int(time.monotonic())
+        drifting: dict[str, Term] = {
+            "ClockDay": (clock.tm_wday + 1) % 7,
+            "ClockMin": clock.tm_hour * 60 + clock.tm_min,
+            "MyCurrentTime": now,
+            "LastHeardFrom": now,
+            "TotalLoadAvg": load,
+            "TotalCondorLoadAvg": ours,
+            "LoadAvg": round((load - ours) / len(self.slots), 2),
+            "CondorLoadAvg": 0.0,
+            "KeyboardIdle": idle,
+            "ConsoleIdle": idle,
+        }
+        for ad in self.empty_ads.values():
+            ad.update(drifting)
+
+    def slot_of(self, lease: Lease) -> Slot:
+        """A job whose slot a new configuration has done away with counts against the first."""
+        return self.slots[lease.slot - 1 if lease.slot <= len(self.slots) else 0]
+
+    def occupy(self, lease: Lease) -> None:
+        self.leases[lease.job] = self.tenants[self.slot_of(lease).id][lease.job] = lease
+        self._account(lease, 1)
+
+    def vacate(self, job: JobId) -> Lease | None:
+        lease = self.leases.pop(job, None)
+        if lease is not None:
+            del self.tenants[self.slot_of(lease).id][job]
+            self._account(lease, -1)
+        return lease
+
+    def _account(self, lease: Lease, sign: int) -> None:
+        slot = self.slot_of(lease)
+        free = self.free[slot.id]
+        for index, name in enumerate(self.names):
+            taken = lease.amounts.get(name, 0) if slot.partitionable else slot.amounts[index]
+            free[index] -= sign * taken
+        for name, identifiers in lease.devices.items():
+            for identifier in identifiers:
+                self._lent[name, identifier] = self._lent.get((name, identifier), 0) + sign
+        for name, units in lease.limits.items():
+            # Rounded, so that fractions taken and given back add up to nothing.
+            self.limits_used[name] = round(self.limits_used.get(name, 0) + sign * units, 9)
+            if not self.limits_used[name]:
+                del self.limits_used[name]
+
+    def free_devices(self, slot: Slot, index: int) -> list[Device]:
+        # An id that is listed twice may be lent twice, which is how a GPU is shared on purpose.
+        name = self.names[index]
+        lent: dict[str, int] = {}
+        for each in self.resources[index].devices:
+            lent[each.id] = lent.get(each.id, self._lent.get((name, each.id), 0)) - 1
+        free = []
+        for each in slot.devices[index]:
+            if lent[each.id] < 0:
+                lent[each.id] += 1
+                free.append(each)
+        return free[: max(0, self.free[slot.id][index])]
+
+    def next_number(self, slot: Slot) -> int:
+        if not slot.partitionable:
+            return 0
+        used = {lease.number for lease in self.tenants[slot.id].values()}
+        return next(number for number in range(1, len(used) + 2) if number not in used)
+
+    def unclaimed_ad(self, slot: Slot) -> Ad:
+        """What is left of a partitionable slot, or a static one as it is without its job."""
+        ad = self.empty_ads[slot.id]
+        if not self.leases and not self.shows_children:
+            return ad
+        ad = ad.copy()
+        ad["TotalSlots"] = len(self.slots) + sum(
+            len(self.tenants[each.id]) for each in self.slots if each.partitionable
+        )
+        if slot.partitionable:
+            ad["NumDynamicSlots"] = len(self.tenants[slot.id])
+            for index, name in enumerate(self.names):
+                ad[name] = max(0, self.free[slot.id][index])
+                if slot.devices[index]:
+                    free = self.free_devices(slot, index)
+                    ad["Available" + name] = listing([each.attribute(name) for each in free])
+            if self.shows_children:
+                children = self._children(slot)
+                for name in (*_CHILD_ATTRIBUTES, *self.names):
+                    ad["Child" + name] = listing(
+                        [stored_text(child.get(name)) for child in children]
+                    )
+        return ad
+
+    def claimed_ad(self, lease: Lease) -> Ad:
+        """The ad of the dynamic or static slot in which the job runs."""
+        slot = self.slot_of(lease)
+        ad = self.empty_ads[slot.id].copy()
+        if lease.number:
+            self._carve(ad, slot, lease)
+        ad.update({"State": "Claimed", "Activity": "Busy", "JobId": format_id(lease.job)})
+        ad.update(lease.attributes)
+        return ad
+
+    def _carve(self, ad: Ad, slot: Slot, lease: Lease) -> None:
+        parent, _, host = str(ad["Name"]).partition("@")
+        ad.update(
+            {
+                "Name": f"{parent}_{lease.number}@{host}",
+                "SlotType": "Dynamic",
+                "DynamicSlot": True,
+                "DSlotId": lease.number,
+                "ParentSlotId": slot.id,
+                "PartitionableSlot": MISSING,
+                "NumDynamicSlots": MISSING,
+            }
+        )
+        for name, devices in zip(self.names, slot.devices, strict=True):
+            ad[name] = ad["TotalSlot" + name] = lease.amounts.get(name, 0)
+            if devices:
+                _show_only(ad, name, devices, lease.devices.get(name, []))
+        ad["TotalSlotDisk"] = float(lease.amounts[self.names[DISK]])
+
+    def _children(self, slot: Slot) -> list[Ad]:
+        leases = sorted(self.tenants[slot.id].values(), key=lambda lease: lease.number)
+        return [self.claimed_ad(lease) for lease in leases]
+
+    def ads(self) -> Iterator[Ad]:
+        """Every slot, as condor_status shows it."""
+        self.shows_children = True
+        cores = sum(lease.amounts[self.names[CPUS]] for lease in self.leases.values())
+        for slot in self.slots:
+            unclaimed = self.unclaimed_ad(slot)
+            if slot.partitionable or not self.tenants[slot.id]:
+                yield unclaimed
+            for ad in self._children(slot):
+                load = round(ad.number("TotalCondorLoadAvg") * ad.number("Cpus") / max(cores, 1), 2)
+                ad.update({"LoadAvg": load, "CondorLoadAvg": load})
+                ad["TotalSlots"] = unclaimed["TotalSlots"]
+                yield ad
+
+
+def _show_only(ad: Ad, resource: str, devices: Sequence[Device], assigned: list[str]) -> None:
+    known = {each.id: each.attribute(resource) for each in devices}
+    ad.update({attribute: MISSING for key, attribute in known.items() if key not in assigned})
+    ad.update({"Assigned" + resource: ",".join(assigned) or MISSING})
+    ad["Available" + resource] = listing([known[key] for key in assigned if key in known])

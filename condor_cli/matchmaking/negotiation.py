@@ -1,0 +1,264 @@
+"""Which idle job starts next, and where: by priority, then the machine's RANK, then id."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from heapq import heapify, heappop, heappush
+from itertools import count
+from typing import TYPE_CHECKING, NamedTuple
+
+from condor_cli.classad.ad import Ad
+from condor_cli.classad.expr import Expr
+from condor_cli.classad.table import AdTable
+from condor_cli.jobs.ids import JobId
+from condor_cli.matchmaking.clauses import RANK, machine_names, reached
+from condor_cli.matchmaking.lanes import Entry, Lane, lane_key
+from condor_cli.matchmaking.machine import DRIFTING
+from condor_cli.matchmaking.placement import CONTAINER_FLAGS, Offer, Placer, as_rank
+from condor_cli.matchmaking.requests import Request, Requests
+from condor_cli.matchmaking.resources import CPUS
+
+if TYPE_CHECKING:
+    from condor_cli.matchmaking.slots import Slot
+
+_ALWAYS_READ = ("Requirements", "Rank", "JobPrio", "JobUniverse", "ConcurrencyLimits")
+_ONE_CORE = (1,)
+
+
+class Match(NamedTuple):
+    job: JobId
+    offer: Offer
+
+
+class Negotiation:
+    """The waiting jobs of one machine.
+
+    A request is judged against the empty slots only when its turn first comes. It then waits in a
+    lane, or, if no slot would ever take it, nowhere. `doubtful` holds those whose answer may change
+    with time alone. `effort` counts the requests looked at, for callers that must not stall.
+    """
+
+    def __init__(self, placer: Placer, now: int) -> None:
+        self.placer = placer
+        self.machine = placer.machine
+        self.requests = Requests(self._roots())
+        self.doubtful: set[Request] = set()
+        self.effort = 0
+        self._tickets = count(1)
+        self._lanes: dict[Hashable, Lane] = {}
+        self._entries = 0
+        self._ranked_at = now
+        self._tastes = self._group_by_rank()
+        self._arrivals = [Lane(taste, slots) for taste, slots in enumerate(self._tastes)]
+        self._taste_of = {s.id: taste for taste, slots in enumerate(self._tastes) for s in slots}
+        ads = self.machine.empty_ads.values()
+        ranks = [expression for ad in ads for expression in reached(ad["Rank"], ad)]
+        self.has_preferences = bool(ranks)
+        self.rank_drifts = any(map(_drifts, ranks))
+        self._start_drifts = any(_drifts(e) for ad in ads for e in reached(ad["Start"], ad))
+        self._note_reading(e for ad in ads for e in ad.terms.values() if isinstance(e, Expr))
+
+    def _roots(self) -> set[str] | None:
+        roots = {*_ALWAYS_READ, *CONTAINER_FLAGS}
+        for name, resource in zip(self.machine.names, self.machine.resources, strict=True):
+            roots |= (
+                {"Request" + name, "Require" + name} if resource.devices else {"Request" + name}
+            )
+        terms = [*self.placer.preferences]
+        for ad in self.machine.empty_ads.values():
+            skipped = ("requirements", "withinresourcelimits")
+            terms += (term for key, term in ad.terms.items() if key not in skipped)
+        example = self.machine.empty_ads[1]
+        for term in set(terms):
+            if isinstance(term, Expr):
+                if term.opaque:
+                    return None
+                roots |= machine_names(term, example)
+        for term in self.placer.roundings:
+            roots |= term.references if isinstance(term, Expr) else set()
+        return roots
+
+    def _group_by_rank(self) -> list[list[Slot]]:
+        """The slots, grouped so that those in a group rank every job alike."""
+        groups: dict[Hashable, list[Slot]] = {}
+        for slot in self.machine.slots:
+            ad = self.machine.empty_ads[slot.id]
+            names = sorted({name for part in reached(RANK, ad) for name in part.references})
+            groups.setdefault(tuple(map(ad.terms.get, names)), []).append(slot)
+        return list(groups.values())
+
+    def _note_reading(self, expressions: Iterable[Expr]) -> None:
+        """The lists of a slot's children are slow to make, so they are made only if read."""
+        if any("child" in expression.text.lower() for expression in expressions):
+            self.machine.shows_children = True
+
+    def add(self, jobs: AdTable, ids: Sequence[JobId]) -> None:
+        for request in self.requests.add(jobs, ids):
+            self._arrive(request)
+        self._sweep()
+
+    def _arrive(self, request: Request) -> None:
+        request.ticket = next(self._tickets)
+        job = request.ad()
+        priority = -job.number("JobPrio")
+        first = self.requests.first(request)
+        for lane in self._arrivals:
+            rank = -self.rank(job, lane.slots[0]) if self.has_preferences else 0
+            lane.push((priority, rank, first, request.ticket, request), _ONE_CORE)
+        self._entries += len(self._arrivals)
+
+    def rank(self, job: Ad, slot: Slot) -> float:
+        # Every waiting job is ranked as of one moment, or later arrivals would be favoured.
+        return as_rank(self.machine.empty_ads[slot.id].value("Rank", job, self._ranked_at))
+
+    def _all_lanes(self) -> list[Lane]:
+        return [*self._arrivals, *self._lanes.values()]
+
+    def _sweep(self) -> None:
+        """Drop stale entries, once they far outnumber the others."""
+        if self._entries < 3 * len(self.requests) * len(self._tastes) + 1000:
+            return
+        for lane in self._all_lanes():
+            lane.replace(list(lane.entries()))
+        self._lanes = {key: lane for key, lane in self._lanes.items() if lane.heap}
+        self._entries = sum(len(lane.heap) for lane in self._all_lanes())
+        self.doubtful = {request for request in self.doubtful if request.count}
+
+    def rank_again(self, now: int) -> None:
+        if now != self._ranked_at:
+            self._ranked_at = now
+            for lane in self._all_lanes():
+                slot = lane.slots[0]
+                lane.replace([(e[0], -self.rank(e[4].ad(), slot), *e[2:]) for e in lane.entries()])
+
+    def reconsider(self, requests: Iterable[Request]) -> None:
+        """Judge these requests afresh."""
+        for request in list(requests):
+            self.doubtful.discard(request)
+            if request.count:
+                self._arrive(request)
+        self._sweep()
+
+    def has_free_core(self) -> bool:
+        return any(free[CPUS] > 0 for free in self.machine.free.values())
+
+    def matches(self, now: int, most_effort: int) -> Iterator[Match]:
+        """The jobs to start. Before it asks for another, the caller discards each from `requests`.
+
+        It stops early once `effort` reaches `most_effort`.
+        """
+        heads: list[tuple[Entry, int, Lane]] = []
+        for key, lane in list(self._lanes.items()):
+            if not lane.heap:
+                del self._lanes[key]
+        for lane in self._all_lanes():
+            if self._has_room(lane) and (entry := lane.head(self.requests)):
+                heads.append((entry, id(lane), lane))
+        heapify(heads)
+        passed_over: list[tuple[Entry, Lane, Sequence[float]]] = []
+        try:
+            while heads and self.effort < most_effort and self.has_free_core():
+                expected, _, lane = heappop(heads)
+                entry = lane.head(self.requests) if self._has_room(lane) else None
+                if entry is None:
+                    continue
+                reopened = [lane]
+                if entry is expected:
+                    self.effort += 1
+                    job = entry[4].ad()
+                    if lane in self._arrivals:
+                        reopened += self._judge(entry, job, now)
+                    elif offer := self.placer.best_offer(job, self._as_keen(lane, job), now):
+                        yield Match(entry[2], offer)
+                    else:
+                        heappop(lane.heap)
+                        passed_over.append((entry, lane, self._needs(job, lane.slots, now)))
+                for each in reopened:
+                    if self._has_room(each) and (entry := each.head(self.requests)):
+                        heappush(heads, (entry, next(self._tickets), each))
+        finally:
+            for entry, lane, needs in passed_over:
+                lane.push(entry, needs)
+
+    def _has_room(self, lane: Lane) -> bool:
+        machine = self.machine
+        return lane.fits(machine.free) and not (
+            lane.limits and self.placer.limits.exceeded(lane.limits, machine.limits_used)
+        )
+
+    def _as_keen(self, lane: Lane, job: Ad) -> Sequence[Slot]:
+        """The slots that the job may choose among: those that rank it as highly as the lane's."""
+        if len(self._tastes) == 1:
+            return lane.slots
+        least = self.rank(job, lane.slots[0])
+        return [slot for slot in self.machine.slots if self.rank(job, slot) >= least]
+
+    def _judge(self, entry: Entry, job: Ad, now: int) -> list[Lane]:
+        """Move a request from the arrivals to its lanes, which are returned."""
+        priority, _, first, _, request = entry
+        placer = self.placer
+        request.ticket = next(self._tickets)
+        if placer.obstacle(job):
+            return []
+        expressions = [*reached(placer.requirements(job), job), *self._request_expressions(job)]
+        self._note_reading(expressions)
+        if self._start_drifts or any(self._drifts_here(each) for each in expressions):
+            self.doubtful.add(request)
+        lanes = []
+        for taste, alike in enumerate(self._tastes):
+            slots = [slot for slot in alike if placer.fits_empty(job, slot, now)]
+            if slots:
+                needs = self._needs(job, slots, now)
+                ad = self.machine.empty_ads[slots[0].id]
+                is_fixed = not isinstance(job.get("ConcurrencyLimits"), Expr)
+                limits = tuple(placer.wanted_limits(job, ad, now).items()) if is_fixed else ()
+                key = lane_key(taste, slots, limits, needs)
+                lane = self._lanes.get(key) or self._lanes.setdefault(
+                    key, Lane(taste, slots, limits)
+                )
+                rank = -self.rank(job, slots[0]) if self.has_preferences else 0
+                lane.push((priority, rank, first, request.ticket, request), needs)
+                lanes.append(lane)
+        self._entries += len(lanes)
+        return lanes
+
+    def _drifts_here(self, expression: Expr) -> bool:
+        """Whether a job's expression drifts, or reads an attribute of a slot's that does."""
+        ad = self.machine.empty_ads[1]
+        theirs = (part for n in expression.target_references for part in reached(ad.get(n), ad))
+        return _drifts(expression) or any(map(_drifts, theirs))
+
+    def _request_expressions(self, job: Ad) -> Iterator[Expr]:
+        for name in self.machine.names:
+            yield from reached(job.get("Request" + name), job)
+
+    def _needs(self, job: Ad, slots: Sequence[Slot], now: int) -> Sequence[float]:
+        """The least that the job could ask of any of these slots, however full they are."""
+        ads = self.machine.empty_ads
+        example = ads[slots[0].id]
+        for expression in self._request_expressions(job):
+            if _drifts(expression) or machine_names(expression, job) & example.terms.keys():
+                return _ONE_CORE
+        considered = slots if self.placer.rehearsing else slots[:1]
+        asked = (self.placer.asked(job, slot, ads[slot.id], now) for slot in considered)
+        return list(map(min, zip(*asked, strict=True)))
+
+    def outranking(self, slot: Slot, rank: float) -> Iterator[tuple[float, Request]]:
+        """The requests that the slot ranks above `rank`, in the order in which they would start."""
+        lanes = (lane for lane in self._all_lanes() if lane.taste == self._taste_of[slot.id])
+        entries = [entry for lane in lanes for entry in lane.entries() if -entry[1] > rank]
+        entries = [(p, r, self.requests.first(each), t, each) for p, r, _, t, each in entries]
+        heapify(entries)
+        while entries:
+            entry = heappop(entries)
+            yield -entry[1], entry[4]
+
+
+def _drifts(expression: Expr) -> bool:
+    names = expression.references | expression.target_references
+    return (
+        expression.timed
+        or expression.opaque
+        or "random" in expression.text.lower()
+        or (not DRIFTING.isdisjoint(names))
+    )

@@ -1,0 +1,168 @@
+"""Whether one job may have one slot, and what it would get. Analysis asks the same questions."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from operator import le
+from typing import TYPE_CHECKING, NamedTuple
+
+from condor_cli.classad.ad import Ad
+from condor_cli.classad.evaluate import evaluate
+from condor_cli.classad.expr import Term
+from condor_cli.classad.values import Value, is_true
+from condor_cli.jobs.status import JAVA, PARALLEL, VANILLA, VM
+from condor_cli.matchmaking.clauses import without_deferral, without_machine
+from condor_cli.matchmaking.limits import Limits, parse_limits
+from condor_cli.matchmaking.resources import CPUS, STANDARD
+
+if TYPE_CHECKING:
+    from condor_cli.config.knobs import Config
+    from condor_cli.matchmaking.devices import Device
+    from condor_cli.matchmaking.machine import Machine
+    from condor_cli.matchmaking.slots import Slot
+
+CONTAINER_FLAGS = ("WantDocker", "WantContainer")
+_UNSUPPORTED = {JAVA: "java", PARALLEL: "parallel", VM: "vm"}
+
+
+class Offer(NamedTuple):
+    """What a job would hold in a slot."""
+
+    slot: Slot
+    amounts: dict[str, int]
+    devices: dict[str, list[str]]
+    limits: dict[str, float]
+
+
+def as_rank(value: Value) -> float:
+    """A rank that is not a number counts as 0."""
+    return float(value) if isinstance(value, (int, float)) and value == value else 0.0
+
+
+def mutually_acceptable(job: Ad, machine: Ad, now: int) -> bool:
+    return is_true(job.value("Requirements", machine, now)) and is_true(
+        machine.value("Requirements", job, now)
+    )
+
+
+class Placer:
+    def __init__(self, config: Config, machine: Machine) -> None:
+        self.machine = machine
+        self.limits = Limits(config)
+        self.rehearsing = config.flag("REHEARSE")
+        self._requests = [f"request{name.lower()}" for name in machine.names]
+        knobs = (f"MODIFY_REQUEST_EXPR_REQUEST{name.upper()}" for name in machine.names)
+        self.roundings = [config.term(knob) if config.text(knob) else None for knob in knobs]
+        self.preferences = [config.term(f"NEGOTIATOR_{when}_JOB_RANK") for when in ("PRE", "POST")]
+
+    def obstacle(self, job: Ad) -> str | None:
+        """Why no slot can run this kind of job, whatever its Requirements say."""
+        universe = job.integer("JobUniverse", VANILLA)
+        if universe != VANILLA:
+            return f"the {_UNSUPPORTED.get(universe, universe)} universe is not supported"
+        if not self.rehearsing and any(map(job.flag, CONTAINER_FLAGS)):
+            return "containers are not supported"
+        return None
+
+    def requirements(self, job: Ad) -> Term:
+        """The part of the job's Requirements that a slot of this machine must meet."""
+        requirements = without_deferral(job.get("Requirements"))
+        return without_machine(requirements, job) if self.rehearsing else requirements
+
+    def asked(self, job: Ad, slot: Slot, slot_ad: Ad, now: int) -> list[float]:
+        """How much of each resource the job needs. A request that is no number is infinite."""
+        amounts: list[float] = []
+        for key in self._requests:
+            value = evaluate(job.terms.get(key), job, slot_ad, now)
+            if value is None:
+                amounts.append(0)
+            elif isinstance(value, (int, float)) and math.isfinite(value):
+                amounts.append(max(0, math.ceil(value)))
+            else:
+                amounts.append(math.inf)
+        amounts[CPUS] = max(1, amounts[CPUS])
+        return list(map(min, amounts, slot.amounts)) if self.rehearsing else amounts
+
+    def wanted_limits(self, job: Ad, slot_ad: Ad, now: int) -> dict[str, float]:
+        text = job.value("ConcurrencyLimits", slot_ad, now)
+        return parse_limits(text) if isinstance(text, str) else {}
+
+    def suitable(self, job: Ad, index: int, devices: Sequence[Device], now: int) -> list[Device]:
+        """The devices that meet the job's require_gpus, or its like for another resource."""
+        condition = job.get("Require" + self.machine.names[index])
+        if condition is None:
+            return list(devices)
+        meeting = [d for d in devices if is_true(evaluate(condition, d.properties, job, now))]
+        return meeting + [d for d in devices if d not in meeting] if self.rehearsing else meeting
+
+    def fits_empty(self, job: Ad, slot: Slot, now: int) -> bool:
+        """Whether the slot would take the job if nothing were running."""
+        ad = self.machine.empty_ads[slot.id]
+        asked = self.asked(job, slot, ad, now)
+        return (
+            all(map(le, asked, slot.amounts))
+            and self._acceptable(job, ad, now)
+            and all(
+                len(self.suitable(job, index, devices, now)) >= asked[index]
+                for index, devices in enumerate(slot.devices)
+                if devices
+            )
+        )
+
+    def _acceptable(self, job: Ad, slot_ad: Ad, now: int) -> bool:
+        return is_true(evaluate(self.requirements(job), job, slot_ad, now)) and is_true(
+            slot_ad.value("Start", job, now)
+        )
+
+    def offer(self, job: Ad, slot: Slot, now: int) -> Offer | None:
+        """What the slot can give the job now."""
+        machine = self.machine
+        free = machine.free[slot.id]
+        ad = machine.unclaimed_ad(slot)
+        asked = self.asked(job, slot, ad, now)
+        if any(need > max(left, 0) for need, left in zip(asked, free, strict=True)):
+            return None
+        limits = self.wanted_limits(job, ad, now)
+        if self.limits.exceeded(limits.items(), machine.limits_used):
+            return None
+        if not self._acceptable(job, ad, now):
+            return None
+        amounts = self._rounded(job, ad, asked, free, now) if slot.partitionable else slot.amounts
+        devices = {}
+        for index in range(len(STANDARD), len(amounts)):
+            if slot.devices[index] and amounts[index]:
+                idle = machine.free_devices(slot, index)
+                chosen = self.suitable(job, index, idle, now)
+                if len(chosen) < asked[index]:
+                    return None
+                given = chosen[: amounts[index]] if slot.partitionable else idle
+                devices[machine.names[index]] = [device.id for device in given]
+        return Offer(slot, dict(zip(machine.names, amounts, strict=True)), devices, limits)
+
+    def _rounded(
+        self, job: Ad, slot_ad: Ad, asked: list[float], free: list[int], now: int
+    ) -> list[int]:
+        """Each request as MODIFY_REQUEST_EXPR_ rounds it, where there is room for that."""
+        amounts = []
+        for rounding, need, left in zip(self.roundings, asked, free, strict=True):
+            value = evaluate(rounding, job, slot_ad, now)
+            is_usable = isinstance(value, (int, float)) and 0 < value <= left
+            amounts.append(math.ceil(as_rank(value) if is_usable else need))
+        return amounts
+
+    def best_offer(self, job: Ad, slots: Sequence[Slot], now: int) -> Offer | None:
+        free = self.machine.free
+        offers = [
+            offer
+            for slot in slots
+            if free[slot.id][CPUS] > 0 and (offer := self.offer(job, slot, now))
+        ]
+        if len(offers) < 2:
+            return offers[0] if offers else None
+        return max(offers, key=lambda offer: self._preference(job, offer.slot, now))
+
+    def _preference(self, job: Ad, slot: Slot, now: int) -> tuple[float, float, float]:
+        ad = self.machine.unclaimed_ad(slot)
+        before, after = (as_rank(evaluate(term, ad, job, now)) for term in self.preferences)
+        return before, as_rank(job.value("Rank", ad, now)), after

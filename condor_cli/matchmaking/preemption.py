@@ -1,0 +1,116 @@
+"""When a running job must give way: to a job that RANK prefers, or because PREEMPT says so."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from condor_cli.classad.ad import Ad
+from condor_cli.classad.evaluate import evaluate
+from condor_cli.classad.expr import unparse
+from condor_cli.classad.values import is_true
+from condor_cli.jobs.holds import HoldCode, Reason
+from condor_cli.jobs.ids import JobId, format_id
+from condor_cli.matchmaking.machine import Lease
+from condor_cli.matchmaking.placement import as_rank
+from condor_cli.matchmaking.slot_ads import slot_knob
+
+if TYPE_CHECKING:
+    from condor_cli.config.knobs import Config
+    from condor_cli.matchmaking.negotiation import Negotiation
+    from condor_cli.matchmaking.slots import Slot
+
+# HTCondor's values of VacateReasonCode.
+_PREEMPT_EXPRESSION = 1000
+_PREEMPTING_RANK = 1013
+
+
+class Successor(NamedTuple):
+    """The waiting job that gets a slot when the running one has left."""
+
+    job: JobId
+    rank: float
+
+    def reason(self) -> Reason:
+        text = f"Preempted for job {format_id(self.job)}, which the machine's RANK prefers"
+        return Reason(text, _PREEMPTING_RANK)
+
+
+class SlotPolicy:
+    """The expressions with which one slot watches its job."""
+
+    def __init__(self, config: Config, slot: Slot) -> None:
+        self._terms = {
+            knob: slot_knob(config, slot, knob)
+            for knob in """
+                PREEMPT WANT_HOLD WANT_HOLD_REASON WANT_HOLD_SUBCODE WANT_SUSPEND SUSPEND CONTINUE
+            """.split()
+        }
+        self.is_watchful = bool(self._terms["PREEMPT"] or self._terms["WANT_SUSPEND"])
+
+    def holds(self, knob: str, slot: Ad, job: Ad, now: int) -> bool:
+        return is_true(evaluate(self._terms[knob], slot, job, now))
+
+    def eviction(self, slot: Ad, job: Ad, now: int) -> tuple[Reason, bool]:
+        """Why PREEMPT's job is stopped, and whether it is held."""
+        if not self.holds("WANT_HOLD", slot, job, now):
+            text = f"The machine's PREEMPT expression '{unparse(self._terms['PREEMPT'])}' is true"
+            return Reason(text, _PREEMPT_EXPRESSION), False
+        given = evaluate(self._terms["WANT_HOLD_REASON"], slot, job, now)
+        if not isinstance(given, str) or not given:
+            given = (
+                f"The machine's WANT_HOLD expression '{unparse(self._terms['WANT_HOLD'])}' is true"
+            )
+        subcode = as_rank(evaluate(self._terms["WANT_HOLD_SUBCODE"], slot, job, now))
+        text = f"Error from {slot.text('Name')}: {given}"
+        return Reason(
+            text, HoldCode.StartdHeldJob, int(subcode) if abs(subcode) < 2**31 else 0
+        ), True
+
+
+def choose_successors(
+    negotiation: Negotiation, leaving: list[Lease], exposed: list[Lease], now: int
+) -> dict[JobId, Successor]:
+    """For each running job, the first waiting one that outranks it and fits its place.
+
+    The places of jobs that are leaving anyway go first, then those of the lowest ranked, and among
+    those the place of the latest to have started.
+    """
+    chosen = {}
+    spoken_for: set[JobId] = set()
+    for lease in (*leaving, *sorted(exposed, key=lambda e: (_rank(e), -_started(e), -e.job))):
+        if successor := _successor(negotiation, lease, spoken_for, now):
+            chosen[lease.job] = successor
+            spoken_for.add(successor.job)
+    return chosen
+
+
+def _successor(
+    negotiation: Negotiation, lease: Lease, spoken_for: set[JobId], now: int
+) -> Successor | None:
+    machine, placer = negotiation.machine, negotiation.placer
+    slot = machine.slot_of(lease)
+    room = [lease.amounts.get(name, 0) for name in machine.names]
+    machine.vacate(lease.job)
+    try:
+        for rank, request in negotiation.outranking(slot, _rank(lease)):
+            waiting = (job for job in negotiation.requests.jobs(request) if job not in spoken_for)
+            job, ad = next(waiting, None), request.ad()
+            if job is None or placer.obstacle(ad):
+                continue
+            # What lies unused beside the running job may be gone by the time it has left.
+            asked = placer.asked(ad, slot, machine.unclaimed_ad(slot), now)
+            fits = all(need <= held for need, held in zip(asked, room, strict=True))
+            if fits and placer.offer(ad, slot, now):
+                return Successor(job, rank)
+    finally:
+        machine.occupy(lease)
+    return None
+
+
+def _rank(lease: Lease) -> float:
+    rank = lease.attributes.get("CurrentRank")
+    return rank if isinstance(rank, float) else 0.0
+
+
+def _started(lease: Lease) -> int:
+    return Ad(lease.attributes).integer("JobStart")

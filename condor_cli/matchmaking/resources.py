@@ -1,0 +1,99 @@
+"""What this machine has to hand out: cores, memory, disk, GPUs and custom resources."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from condor_cli.classad.expr import Term
+from condor_cli.errors import UserError
+from condor_cli.matchmaking.devices import GPUS, Device, device
+
+if TYPE_CHECKING:
+    from condor_cli.config.knobs import Config
+
+# Every list of amounts starts with these three, and follows the order of the resources.
+CPUS, MEMORY, DISK = range(3)
+STANDARD = ("Cpus", "Memory", "Disk")
+
+RESOURCE_KNOB = "MACHINE_RESOURCE_"
+INVENTORY_KNOB = "MACHINE_RESOURCE_INVENTORY_"
+
+# The default RequestDisk, in KiB.
+_DISK_PER_JOB = 1024 * 1024
+
+
+class Resource(NamedTuple):
+    """`devices` is empty for a resource that is only counted."""
+
+    name: str
+    amount: int
+    devices: Sequence[Device] = ()
+
+
+class Hardware(NamedTuple):
+    """What was found by looking at the machine, as opposed to reading knobs."""
+
+    free_disk: int
+    discovered: Sequence[Resource] = ()
+    attributes: Mapping[str, Term] = {}
+
+
+def machine_resources(config: Config, hardware: Hardware) -> list[Resource]:
+    cpus = config.integer("NUM_CPUS")
+    memory = config.integer("MEMORY") - config.integer("RESERVED_MEMORY")
+    # However full the disk, jobs that state no need of it must be able to use every core.
+    disk = max(hardware.free_disk - config.integer("RESERVED_DISK") * 1024, cpus * _DISK_PER_JOB)
+    if config.text("DISK"):
+        disk = config.integer("DISK")
+    custom = {"gpus": Resource(GPUS, 0)}
+    for resource in (*hardware.discovered, *_configured(config)):
+        key = resource.name.lower()
+        custom[key] = _in_service(config, resource._replace(name=custom.get(key, resource).name))
+    standard = map(Resource, STANDARD, (cpus, memory, disk))
+    return [*standard, *(custom[key] for key in sorted(custom))]
+
+
+def knobs_under(config: Config, prefix: str) -> list[str]:
+    """What follows `prefix` in the name of each knob that starts with it and is not empty."""
+    names = (name for name in config.names() if name.upper().startswith(prefix))
+    return [name[len(prefix) :] for name in names if config.text(name)]
+
+
+def counted(name: str, amount: int) -> Resource:
+    """A number of GPUs means CUDA's first ones, since each job must be given its own."""
+    if name.lower() == "gpus":
+        return listed(name, [device(f"CUDA{number}") for number in range(amount)])
+    return Resource(name, amount)
+
+
+def listed(name: str, devices: Sequence[Device]) -> Resource:
+    return Resource(name, len(devices), devices)
+
+
+def _configured(config: Config) -> list[Resource]:
+    resources = []
+    for name in knobs_under(config, RESOURCE_KNOB):
+        if name.upper() == "NAMES" or name.upper().startswith("INVENTORY_"):
+            continue
+        knob = RESOURCE_KNOB + name
+        if not name.isidentifier() or name.capitalize() in STANDARD:
+            raise UserError(
+                f"{knob} cannot name a custom resource.",
+                config.origin(knob),
+                "Cores, memory and disk are set by NUM_CPUS, MEMORY and DISK.",
+            )
+        words = config.text(knob).replace(",", " ").replace('"', " ").split()
+        is_sum = any(word in ("+", "-", "*", "/") for word in words)
+        if is_sum or (len(words) == 1 and words[0][0].isdigit()):
+            resources.append(counted(name, config.integer(knob)))
+        else:
+            resources.append(listed(name, [device(word) for word in words]))
+    return resources
+
+
+def _in_service(config: Config, resource: Resource) -> Resource:
+    offline = config.words(f"OFFLINE_{RESOURCE_KNOB}{resource.name}")
+    if not offline or not resource.devices:
+        return resource
+    return listed(resource.name, [each for each in resource.devices if each.id not in offline])

@@ -1,0 +1,194 @@
+"""The service that gives slots to vanilla jobs. It never scans the queue: changes feed it."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from condor_cli.classad.ad import MISSING, Ad, Cell
+from condor_cli.errors import UserError
+from condor_cli.jobs.holds import Reason
+from condor_cli.jobs.ids import JobId
+from condor_cli.jobs.status import IDLE, VANILLA
+from condor_cli.jobs.transitions import Action
+from condor_cli.matchmaking.expansion import machine_history, match_attributes
+from condor_cli.matchmaking.machine import Lease, Machine
+from condor_cli.matchmaking.negotiation import Negotiation
+from condor_cli.matchmaking.placement import Offer, Placer, as_rank
+from condor_cli.matchmaking.resources import STANDARD
+from condor_cli.matchmaking.slot_ads import ADDRESS
+from condor_cli.matchmaking.tenancy import as_running, new_lease
+from condor_cli.pool.hardware import find_hardware
+from condor_cli.runner.negotiator_pace import Pace
+from condor_cli.runner.negotiator_policy import SlotWatch
+from condor_cli.runner.services import Runner, Service
+from condor_cli.store.machines import delete_lease, read_leases, write_lease
+
+if TYPE_CHECKING:
+    from condor_cli.pool.transaction import Transaction
+    from condor_cli.store.jobs import JobTable
+
+# The requests looked at in one turn, which keeps the queue's lock from commands.
+_EFFORT_PER_TURN = 2000
+
+
+class _Setup:
+    """All that follows from one configuration. Making it raises UserError if that is faulty."""
+
+    def __init__(self, runner: Runner, txn: Transaction, *, afresh: bool) -> None:
+        config, now = runner.pool.config, txn.now
+        hardware = find_hardware(config, afresh=afresh)
+        self.machine = Machine(config, hardware, now, read_leases(txn.database))
+        self.negotiation = Negotiation(Placer(config, self.machine), now)
+        self.watch = SlotWatch(runner, config, self.negotiation)
+        self.most_running = config.integer("MAX_JOBS_RUNNING")
+        self.recorded = config.words("SYSTEM_JOB_MACHINE_ATTRS")
+        self.history_length = config.integer("SYSTEM_JOB_MACHINE_ATTRS_HISTORY_LENGTH")
+
+
+class Negotiator(Service):
+    """If the knobs describe no valid slots, it keeps the last that did, or starts nothing."""
+
+    def __init__(self, runner: Runner) -> None:
+        super().__init__(runner)
+        self._setup: _Setup | None = None
+        self._may_match = False
+        self._freed_for: list[JobId] = []
+        self._doubts = Pace(cost_share=0.005)
+        self._ranking = Pace(cost_share=0.1)
+
+    def recover(self, txn: Transaction) -> None:
+        live = self.runner.local.machines()
+        for lease in read_leases(txn.database):
+            if lease.job not in live:
+                delete_lease(txn.database, lease.job)
+        self._set_up(txn, afresh=False)
+
+    def reconfigure(self, txn: Transaction) -> None:
+        self._set_up(txn, afresh=True)
+
+    def _set_up(self, txn: Transaction, *, afresh: bool) -> None:
+        try:
+            self._setup = _Setup(self.runner, txn, afresh=afresh)
+        except UserError as error:
+            self.runner.log(f"The slots are not changed: {error}")
+
+    def reschedule(self) -> None:
+        if self._setup:
+            negotiation = self._setup.negotiation
+            negotiation.reconsider(negotiation.requests)
+            self._may_match = True
+
+    def jobs_changed(self, txn: Transaction, jobs: JobTable, gone: Sequence[JobId]) -> None:
+        if self._setup is None:
+            return
+        negotiation = self._setup.negotiation
+        left = negotiation.requests.discard([*jobs.ids, *gone])
+        statuses = jobs.column("JobStatus")
+        rows = []
+        if IDLE in statuses:
+            can_start = self.runner.local.can_start
+            kinds = zip(statuses, jobs.column("JobUniverse"), jobs.ids, strict=True)
+            rows = [
+                row
+                for row, (status, universe, job) in enumerate(kinds)
+                if status == IDLE and universe == VANILLA and can_start(job)
+            ]
+        if rows:
+            waiting = jobs if len(rows) == len(jobs) else jobs.take(rows)
+            negotiation.add(waiting, waiting.ids)
+            self._may_match = True
+        if rows or left:
+            self._setup.watch.waiting_changed()
+
+    def claim_ended(self, txn: Transaction, job: JobId) -> None:
+        delete_lease(txn.database, job)
+        if self._setup and self._setup.machine.vacate(job):
+            self._may_match = True
+            if successor := self._setup.watch.left(job):
+                self._freed_for.append(successor)
+
+    def step(self, txn: Transaction) -> None:
+        setup = self._setup
+        if setup is None or self.runner.stopping:
+            return
+        negotiation = setup.negotiation
+        if negotiation.doubtful and self._doubts.is_due():
+            with self._doubts:
+                setup.machine.observe(txn.now)
+                negotiation.reconsider(negotiation.doubtful)
+                self._negotiate(txn, setup)
+        elif self._may_match:
+            self._negotiate(txn, setup)
+        setup.watch.step(txn)
+
+    def _negotiate(self, txn: Transaction, setup: _Setup) -> None:
+        negotiation, machine = setup.negotiation, setup.machine
+        self._may_match = False
+        successors, self._freed_for = self._freed_for, []
+        if not negotiation.requests or not negotiation.has_free_core():
+            return
+        machine.observe(txn.now)
+        if negotiation.rank_drifts and self._ranking.is_due():
+            with self._ranking:
+                negotiation.rank_again(txn.now)
+        for job in successors:
+            request = negotiation.requests.of(job)
+            offer = request and negotiation.placer.best_offer(request.ad(), machine.slots, txn.now)
+            if offer and len(machine.leases) < setup.most_running:
+                self._start(txn, setup, job, offer)
+        for match in negotiation.matches(txn.now, _EFFORT_PER_TURN):
+            if len(machine.leases) >= setup.most_running:
+                break
+            self._start(txn, setup, *match)
+        self._may_match |= negotiation.effort >= _EFFORT_PER_TURN
+
+    def _start(self, txn: Transaction, setup: _Setup, job_id: JobId, offer: Offer) -> None:
+        machine = setup.machine
+        setup.negotiation.requests.discard([job_id])
+        job = txn.fetch([job_id])
+        # Another service may have changed the job since this one was told of it.
+        if not job or job.column("JobStatus")[0] != IDLE or not self.runner.local.can_start(job_id):
+            return
+        with self.runner.guard(txn, job_id):
+            ad = job.ad(0)
+            lease = new_lease(machine, job_id, ad, offer, txn.now)
+            slot = machine.claimed_ad(lease)
+            running = as_running(ad, txn.now) if setup.negotiation.has_preferences else ad
+            rank = as_rank(slot.value("Rank", running, txn.now))
+            slot["CurrentRank"] = lease.attributes["CurrentRank"] = rank
+            try:
+                changes = match_attributes(ad, slot, txn.now)
+            except UserError as error:
+                txn.apply(job, Action.HOLD, Reason(error.cause))
+                return
+            changes |= machine_history(ad, slot, setup.recorded, setup.history_length, txn.now)
+            write_lease(txn.database, lease)
+            self.runner.local.start(txn, job, slot, changes | _provisioned(ad, lease))
+            machine.occupy(lease)
+
+    def next_due(self) -> float | None:
+        if self._setup is None or self.runner.stopping:
+            return None
+        negotiation = self._setup.negotiation
+        negotiation.effort = 0
+        if self._may_match:
+            return time.monotonic()
+        dues = (self._doubts.due if negotiation.doubtful else None, self._setup.watch.next_due())
+        return min((due for due in dues if due is not None), default=None)
+
+    def busy(self) -> bool:
+        return self._setup is not None and (
+            self._may_match or bool(self._setup.negotiation.doubtful)
+        )
+
+
+def _provisioned(job: Ad, lease: Lease) -> dict[str, Cell]:
+    changes: dict[str, Cell] = {"RemoteSlotID": lease.slot, "StartdIpAddr": ADDRESS}
+    for name, amount in lease.amounts.items():
+        if amount or name in STANDARD:
+            changes[name + "Provisioned"] = amount
+        if name in lease.devices or "Assigned" + name in job:
+            changes["Assigned" + name] = ",".join(lease.devices.get(name, ())) or MISSING
+    return changes

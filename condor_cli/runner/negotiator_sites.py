@@ -1,0 +1,142 @@
+"""Matching grid jobs to advertised sites, at the pace that NEGOTIATOR_INTERVAL sets."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import TYPE_CHECKING
+
+from condor_cli.errors import UserError
+from condor_cli.jobs.holds import Reason
+from condor_cli.jobs.ids import JobId
+from condor_cli.jobs.status import GRID, IDLE
+from condor_cli.jobs.transitions import Action
+from condor_cli.matchmaking.expansion import awaits_site, match_attributes
+from condor_cli.matchmaking.requests import Requests
+from condor_cli.matchmaking.sites import ALWAYS_READ, attributes_read, site_matches
+from condor_cli.runner.services import Runner, Service
+from condor_cli.store import machines
+from condor_cli.store.queue import in_pages
+
+if TYPE_CHECKING:
+    from condor_cli.pool.transaction import Transaction
+    from condor_cli.store.jobs import JobTable
+
+_MATCHES_PER_TURN = 500
+
+
+class SiteMatching(Service):
+    """A site that has been given jobs rests for an interval. One that has not is ready at once."""
+
+    def __init__(self, runner: Runner) -> None:
+        super().__init__(runner)
+        self._read: frozenset[str] | None = ALWAYS_READ
+        self._requests = Requests(self._read)
+        self._sites: list[machines.Advertised] = []
+        self._updates = -1
+        self._due: float | None = None
+        self._rescheduled = False
+        self._cycle: Iterator[None] | None = None
+        self._allowance = _MATCHES_PER_TURN
+        self._txn: Transaction
+
+    def jobs_changed(self, txn: Transaction, jobs: JobTable, gone: Sequence[JobId]) -> None:
+        self._requests.discard([*jobs.ids, *gone] if self._requests else ())
+        kinds = zip(jobs.column("JobUniverse"), jobs.column("JobStatus"), strict=True)
+        idle = jobs.take([row for row, kind in enumerate(kinds) if kind == (GRID, IDLE)])
+        classes = idle.classify(idle.dependencies(("GridResource", "Matched"))) if idle else []
+        rows = sorted(row for alike in classes if awaits_site(idle.ad(alike[0])) for row in alike)
+        if rows:
+            waiting = idle.take(rows)
+            self._requests.add(waiting, waiting.ids)
+            self._due = 0
+
+    def reschedule(self) -> None:
+        self._rescheduled = True
+
+    def reconfigure(self, txn: Transaction) -> None:
+        self._due = 0
+
+    def busy(self) -> bool:
+        return bool(self._requests)
+
+    def next_due(self) -> float | None:
+        self._allowance = _MATCHES_PER_TURN
+        if self.runner.stopping or not self._requests:
+            return None
+        due = 0 if self._cycle or self._rescheduled else self._due
+        return None if due is None else time.monotonic() + max(0, due - time.time())
+
+    def step(self, txn: Transaction) -> None:
+        if self.runner.stopping:
+            return
+        self._txn = txn
+        if self._cycle is None and self._requests:
+            self._read_sites(txn)
+            if self._rescheduled or (self._due is not None and self._due <= txn.now):
+                self._cycle = self._run_cycle(txn.now, self._rescheduled)
+        if self._cycle is not None:
+            self._allowance -= sum(1 for _ in islice(self._cycle, self._allowance))
+            if self._allowance:
+                self._cycle = None
+
+    def _read_sites(self, txn: Transaction) -> None:
+        updates = machines.collector_updates(txn.database)
+        if updates == self._updates:
+            return
+        self._updates, self._due = updates, 0
+        self._sites = machines.read_advertised(txn.database, txn.now, "machine")
+        read = attributes_read(site.ad for site in self._sites)
+        if self._read is not None and not (read is not None and read <= self._read):
+            old = self._requests
+            self._read, self._requests = read, Requests(read)
+            for ids in in_pages(sorted(job for request in old for job in old.jobs(request))):
+                jobs = txn.fetch(ids)
+                self._requests.add(jobs, jobs.ids)
+
+    def _run_cycle(self, now: int, everywhere: bool) -> Iterator[None]:
+        """Pauses after each match, so that a long cycle can be spread over turns."""
+        interval = max(1, self.runner.pool.config.integer("NEGOTIATOR_INTERVAL"))
+        sites = self._sites = [site for site in self._sites if site.expires >= now]
+        rests = [_rest_left(site, interval, now) for site in sites]
+        ready = [index for index, rest in enumerate(rests) if everywhere or not rest]
+        self._rescheduled = False
+        self._due = now + min((rest or interval for rest in rests), default=0) if sites else None
+        for index in ready:
+            if sites[index].last_cycle_matches:
+                self._record(index, last_cycle=None, last_cycle_matches=0)
+        for job, place in site_matches(self._requests, [sites[n].ad for n in ready], now):
+            site = sites[ready[place]]
+            self._requests.discard([job])
+            with self.runner.guard(self._txn, job):
+                _match(self._txn, job, site)
+            self._record(
+                ready[place],
+                last_cycle=now,
+                last_cycle_matches=site.last_cycle_matches + 1,
+                total_matches=site.total_matches + 1,
+            )
+            yield
+
+    def _record(self, index: int, **counts: int | None) -> None:
+        self._sites[index] = self._sites[index]._replace(**counts)  # type: ignore[arg-type]
+        machines.record_cycle(self._txn.database, self._sites[index])
+
+
+def _rest_left(site: machines.Advertised, interval: int, now: int) -> int:
+    # A last cycle in the future means that the clock was set back.
+    if site.last_cycle is None or site.last_cycle > now:
+        return 0
+    return max(0, site.last_cycle + interval - now)
+
+
+def _match(txn: Transaction, job_id: JobId, site: machines.Advertised) -> None:
+    job = txn.fetch([job_id])
+    ad = job.ad(0)
+    try:
+        changes = match_attributes(ad, site.ad, txn.now)
+    except UserError as error:
+        txn.apply(job, Action.HOLD, Reason(error.cause))
+    else:
+        txn.edit(job, changes | {"Matched": True})
