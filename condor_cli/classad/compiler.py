@@ -118,17 +118,17 @@ def _select(node: Select) -> Compiled:
 
 
 def _call(node: Call) -> Compiled:
-    if node.name.lower() == "ifthenelse" and len(node.arguments) == 3:
-        return _build(Conditional(*node.arguments))
     from condor_cli.classad.functions.catalog import FUNCTIONS
 
     function = FUNCTIONS.get(node.name.lower())
-    if function is None or not function.takes(len(node.arguments)):
+    if function is None or not function.accepts(len(node.arguments)):
         return Literal(ERROR)
-    if function.special:
-        code: Code = function.load()(*node.arguments)
+    implementation = function.load()
+    if function.takes_trees:
+        code: Code = implementation(*node.arguments)
         return code
-    return _apply(function.load(), [_build(argument) for argument in node.arguments])
+    parts = [_build(argument) for argument in node.arguments]
+    return _apply(implementation, [lambda scope: scope, *parts] if function.takes_scope else parts)
 
 
 def _list(node: ListNode) -> Compiled:

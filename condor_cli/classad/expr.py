@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 class ClassAdSyntaxError(UserError):
     """Text that is not an expression."""
 
-    lines_before = 0  # in the text that was parsed
+    offset = 0  # of the fault, in the whole text that was parsed
 
 
 class Expr:
@@ -110,6 +110,12 @@ def parse(text: str, where: Origin | None = None) -> Term:
         raise
 
 
+@lru_cache(maxsize=4096)
+def parse_new(text: str) -> Term:
+    """The term that `text` spells in the new syntax, whose strings have C's escapes."""
+    return _parse_fully(text, old=False)
+
+
 def unparse(term: Term) -> str:
     """The term in the old syntax, as `-long` and `-af:r` print it."""
     if isinstance(term, str):
@@ -143,10 +149,14 @@ def to_term(value: Value) -> Term:
 
 @lru_cache(maxsize=4096)
 def _parse_old(text: str) -> Term:
+    return _parse_fully(text, old=True)
+
+
+def _parse_fully(text: str, old: bool) -> Term:
     from condor_cli.classad.parser import parse_tree
     from condor_cli.classad.unparser import term_of
 
-    return term_of(parse_tree(text, old=True))
+    return term_of(parse_tree(text, old))
 
 
 @lru_cache(maxsize=4096)

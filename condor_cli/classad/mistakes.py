@@ -53,5 +53,5 @@ def syntax_error(text: str, at: int, cause: str, remedy: str | None) -> ClassAdS
     error = ClassAdSyntaxError(
         f"invalid expression: {cause}.", None, remedy, source=before + after, column=len(before)
     )
-    error.lines_before = text.count("\n", 0, start)
+    error.offset = at
     return error

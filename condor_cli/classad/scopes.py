@@ -7,6 +7,7 @@ from time import time
 from typing import Final, TypeAlias
 
 from condor_cli.classad.expr import Expr, Term
+from condor_cli.classad.nodes import Name, Node, Select
 from condor_cli.classad.values import ERROR, ListValue, Record, Value
 
 Code: TypeAlias = Callable[[Record], Value]
@@ -22,13 +23,14 @@ class Abandoned(Exception):
 class Evaluation:
     """What all scopes share while one expression is evaluated."""
 
-    __slots__ = ("compile", "effects", "known", "now", "steps")
+    __slots__ = ("compile", "effects", "explaining", "known", "now", "steps")
 
     def __init__(self, compile: Callable[[Expr], Code], now: int | None) -> None:
         self.compile = compile
         self.now = now
         self.known: dict[tuple[Record, str], Value | type[Abandoned]] = {}
         self.steps = 0
+        self.explaining = False  # parts are being evaluated again, so debug() keeps quiet
         self.effects = 0  # calls so far whose result must not be remembered
 
     def restart(self) -> None:
@@ -87,6 +89,17 @@ def look_up(scope: Record, key: str, in_target: bool = True) -> Value:
     if home is not None:
         return attribute(home, key)
     return _BUILT_IN[key](scope) if key in _BUILT_IN else None
+
+
+def home_of(node: Node, scope: Record) -> Record | None:
+    """The scope that holds the attribute named by `name`, `MY.name` or `TARGET.name`."""
+    if isinstance(node, Name):
+        start = outermost(scope) if node.absolute else scope
+        return find(start, node.name.lower(), in_target=not node.absolute)
+    if isinstance(node, Select) and node.side:
+        side = scope if node.side == "my" else other_ad(scope)
+        return side and find(side, node.name.lower(), in_target=False)
+    return None
 
 
 def outermost(scope: Record) -> Record:

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from condor_cli.classad import literals
 from condor_cli.classad.expr import Expr, Term, unparse
 from condor_cli.classad.nodes import (
+    MAX_NESTING,
     Call,
     Chain,
     Conditional,
@@ -21,6 +23,9 @@ from condor_cli.classad.nodes import (
     Unary,
 )
 from condor_cli.classad.values import AbsTime, ErrorValue, ListValue, Record, RelTime, Value
+
+if TYPE_CHECKING:
+    from condor_cli.classad.ad import Ad
 
 
 class Style:
@@ -48,6 +53,23 @@ def term_of(node: Node) -> Term:
         if isinstance(value, float) and value - value == 0:
             return value
     return Expr(spell(node, STORED), node)
+
+
+def list_term(members: list[Term]) -> Expr:
+    return _shallow(_list([spell_value(member, STORED) for member in members]))
+
+
+def record_term(ad: Ad) -> Expr:
+    return _shallow(_record({name: spell_value(term, STORED) for name, term in ad.items()}, STORED))
+
+
+def _shallow(text: str) -> Expr:
+    """Built text as an expression, parsed now if it could be nested too deeply to parse later."""
+    if len(text) > MAX_NESTING:
+        from condor_cli.classad.parser import parse_tree
+
+        return Expr(text, parse_tree(text, old=False))
+    return Expr(text)
 
 
 def tree_of(term: Term) -> Node:

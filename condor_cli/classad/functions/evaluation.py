@@ -1,0 +1,151 @@
+"""Functions that decide what is evaluated, and where."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from condor_cli.classad import closures, tracing
+from condor_cli.classad.compiler import compile_tree
+from condor_cli.classad.expr import ClassAdSyntaxError, Expr, Term, parse_new
+from condor_cli.classad.functions.conversions import to_string
+from condor_cli.classad.nodes import Name, Node, Select
+from condor_cli.classad.scopes import Code, find, gather, home_of, members, run
+from condor_cli.classad.survey import SCOPE_NAMES
+from condor_cli.classad.values import ERROR, ListValue, Record, Value, is_true
+
+
+def if_then_else(*parts: Node) -> Code:
+    return closures.conditional(*[compile_tree(part) for part in parts])
+
+
+def evaluate_text(scope: Record, source: Value) -> Value:
+    text = to_string(source)
+    if not isinstance(text, str):
+        return ERROR
+    scope.evaluation.charge(len(text) // 8)
+    try:
+        return run(parse_new(text), scope)
+    except ClassAdSyntaxError:
+        return ERROR
+
+
+def unparse_attribute(argument: Node) -> Code:
+    from condor_cli.classad.unparser import NEW, spell_value
+
+    def spell(scope: Record) -> Value:
+        if not isinstance(argument, (Name, Select)):
+            return ERROR
+        key = argument.name.lower()
+        if not isinstance(argument, Name) or key not in scope.terms:
+            return ""
+        return spell_value(scope.terms[key], NEW)
+
+    return spell
+
+
+def unresolved(argument: Node, pattern: Node | None = None) -> Code:
+    wanted = None if pattern is None else compile_tree(pattern)
+
+    def report(scope: Record) -> Value:
+        if not isinstance(argument, (Name, Select)):
+            return ERROR
+        home = home_of(argument, scope)
+        if home is None:
+            return None
+        names = _external_names(home, home.terms[argument.name.lower()])
+        if wanted is None:
+            return ",".join(names)
+        from condor_cli.classad.functions.patterns import search_any
+
+        text = wanted(scope)
+        return search_any(text, names, "i") if isinstance(text, str) else ERROR
+
+    return report
+
+
+def _external_names(home: Record, term: Term) -> list[str]:
+    """The names that a term needs, through its references, and that its own ad lacks."""
+    found: dict[str, str] = {}
+    followed = set()
+    pending = [term.tree] if isinstance(term, Expr) else []
+    while pending:
+        node = pending.pop()
+        side = node.side if isinstance(node, Select) else None
+        if isinstance(node, Name) or (isinstance(node, Select) and side):
+            key = node.name.lower()
+            holder = None if side == "target" else find(home, key, in_target=False)
+            if holder is None and key not in SCOPE_NAMES and key != "currenttime":
+                found.setdefault(key, node.name)
+            elif holder and key not in followed and isinstance(inner := holder.terms[key], Expr):
+                followed.add(key)
+                pending.append(inner.tree)
+        elif (
+            isinstance(node, Select)
+            and isinstance(node.base, Name)
+            and not find(home, node.base.name.lower(), in_target=False)
+        ):
+            name = f"{node.base.name}.{node.name}"
+            found.setdefault(name.lower(), name)
+        else:
+            pending += reversed(node.children())
+    return [found[key] for key in sorted(found)]
+
+
+def _over_records(
+    expression: Node, records: Node, summarize: Callable[[list[Value]], Value], absent: Value
+) -> Code:
+    direct, listed = compile_tree(expression), compile_tree(records)
+
+    def over(scope: Record) -> Value:
+        contexts = listed(scope)
+        if not isinstance(contexts, ListValue):
+            return absent if contexts is None else ERROR
+        scope.evaluation.charge(len(contexts.members))
+        # A reference stands for the expression that it names, not for that expression's value here.
+        home = home_of(expression, scope)
+        values: list[Value] = []
+        for context in members(contexts):
+            if not isinstance(context, Record):
+                values.append(None if context is None else ERROR)
+            elif home is not None and isinstance(expression, (Name, Select)):
+                values.append(run(home.terms[expression.name.lower()], context))
+            else:
+                values.append(direct(context))
+        return summarize(values)
+
+    return over
+
+
+def in_each_context(expression: Node, records: Node) -> Code:
+    return _over_records(expression, records, gather, None)
+
+
+def count_matches(expression: Node, records: Node) -> Code:
+    return _over_records(expression, records, lambda values: sum(map(is_true, values)), 0)
+
+
+def debug(expression: Node) -> Code:
+    code = compile_tree(expression)
+
+    def trace(scope: Record) -> Value:
+        write = tracing.sink
+        if write is None or scope.evaluation.explaining:
+            return code(scope)
+        from condor_cli.classad.explain import explain_tree, steps
+
+        scope.evaluation.effects += 1
+        whole = explain_tree(expression, scope)
+        for part in steps(whole):
+            write(f"Classad debug: {part.text} --> {_logged(part.value)}".replace("\n", "\\n"))
+        return whole.value
+
+    return trace
+
+
+def _logged(value: Value) -> str:
+    from condor_cli.classad.printing import plain_text
+
+    if isinstance(value, float):
+        return f"{value:g}"
+    text = plain_text(value)
+    return text.upper() if value is None or value is ERROR or isinstance(value, bool) else text
