@@ -7,12 +7,7 @@ from functools import lru_cache
 
 from condor_cli.classad.ad import Ad
 from condor_cli.classad.expr import Expr, Term, reference
-
-
-def clauses_of(term: Term) -> list[Term]:
-    from condor_cli.classad.survey import conjuncts
-
-    return conjuncts(term)
+from condor_cli.classad.survey import conjuncts
 
 
 def joined(clauses: Iterable[Term]) -> Term:
@@ -31,7 +26,7 @@ def without_deferral(requirements: Term) -> Term:
 def _without_deferral(requirements: Expr) -> Term:
     return joined(
         clause
-        for clause in clauses_of(requirements)
+        for clause in conjuncts(requirements)
         if not (isinstance(clause, Expr) and clause.timed and "deferraltime" in clause.references)
     )
 
@@ -41,7 +36,7 @@ def without_machine(requirements: Term, job: Ad) -> Term:
     return _joined_once(tuple(c for c in _split_once(requirements) if not reads_machine(c, job)))
 
 
-_split_once = lru_cache(maxsize=256)(clauses_of)
+_split_once = lru_cache(maxsize=256)(conjuncts)
 _joined_once = lru_cache(maxsize=256)(joined)
 
 

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from condor_cli.classad.ad import MISSING, Ad
-from condor_cli.classad.expr import Term
+from condor_cli.classad.expr import Expr, Term
 from condor_cli.jobs.ids import JobId, format_id
 from condor_cli.matchmaking.devices import Device, stored_text
 from condor_cli.matchmaking.resources import CPUS, DISK, Hardware, machine_resources
@@ -23,12 +23,19 @@ _CHILD_ATTRIBUTES = """
     RetirementTimeRemaining State
 """.split()
 # Attributes that change with time alone, so that a job that fails on them may match later.
-DRIFTING = frozenset(
+_DRIFTING = frozenset(
     """
     clockday clockmin condorloadavg consoleidle keyboardidle loadavg mycurrenttime
     totalcondorloadavg totalloadavg
     """.split()
 )
+
+
+def drifts(expression: Expr) -> bool:
+    """Whether its value may change though no job and no knob does."""
+    names = expression.references | expression.target_references
+    is_random = expression.impure and "random" in expression.text.lower()
+    return expression.timed or expression.opaque or is_random or not _DRIFTING.isdisjoint(names)
 
 
 class Lease(NamedTuple):

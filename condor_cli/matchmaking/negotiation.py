@@ -13,7 +13,7 @@ from condor_cli.classad.table import AdTable
 from condor_cli.jobs.ids import JobId
 from condor_cli.matchmaking.clauses import RANK, machine_names, reached
 from condor_cli.matchmaking.lanes import Entry, Lane, lane_key
-from condor_cli.matchmaking.machine import DRIFTING
+from condor_cli.matchmaking.machine import drifts
 from condor_cli.matchmaking.placement import CONTAINER_FLAGS, Offer, Placer, as_rank
 from condor_cli.matchmaking.requests import Request, Requests
 from condor_cli.matchmaking.resources import CPUS
@@ -54,8 +54,8 @@ class Negotiation:
         ads = self.machine.empty_ads.values()
         ranks = [expression for ad in ads for expression in reached(ad["Rank"], ad)]
         self.has_preferences = bool(ranks)
-        self.rank_drifts = any(map(_drifts, ranks))
-        self._start_drifts = any(_drifts(e) for ad in ads for e in reached(ad["Start"], ad))
+        self.rank_drifts = any(map(drifts, ranks))
+        self._start_drifts = any(drifts(e) for ad in ads for e in reached(ad["Start"], ad))
         self._note_reading(e for ad in ads for e in ad.terms.values() if isinstance(e, Expr))
 
     def _roots(self) -> set[str] | None:
@@ -226,7 +226,7 @@ class Negotiation:
         """Whether a job's expression drifts, or reads an attribute of a slot's that does."""
         ad = self.machine.empty_ads[1]
         theirs = (part for n in expression.target_references for part in reached(ad.get(n), ad))
-        return _drifts(expression) or any(map(_drifts, theirs))
+        return drifts(expression) or any(map(drifts, theirs))
 
     def _request_expressions(self, job: Ad) -> Iterator[Expr]:
         for name in self.machine.names:
@@ -237,7 +237,7 @@ class Negotiation:
         ads = self.machine.empty_ads
         example = ads[slots[0].id]
         for expression in self._request_expressions(job):
-            if _drifts(expression) or machine_names(expression, job) & example.terms.keys():
+            if drifts(expression) or machine_names(expression, job) & example.terms.keys():
                 return _ONE_CORE
         considered = slots if self.placer.rehearsing else slots[:1]
         asked = (self.placer.asked(job, slot, ads[slot.id], now) for slot in considered)
@@ -252,13 +252,3 @@ class Negotiation:
         while entries:
             entry = heappop(entries)
             yield -entry[1], entry[4]
-
-
-def _drifts(expression: Expr) -> bool:
-    names = expression.references | expression.target_references
-    return (
-        expression.timed
-        or expression.opaque
-        or "random" in expression.text.lower()
-        or (not DRIFTING.isdisjoint(names))
-    )

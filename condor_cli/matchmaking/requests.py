@@ -117,7 +117,7 @@ class Requests:
 
         Returns the requests that are new, or that may now have a lower first id.
         """
-        keys = self._significant(jobs)
+        keys = significant(jobs, self._roots)
         constant: dict[str, Cell] = {}
         varying = []
         for key in keys:
@@ -145,14 +145,6 @@ class Requests:
             self._enrol(request, [ids[row] for row in rows])
         return moved
 
-    def _significant(self, jobs: AdTable) -> list[str]:
-        if self._roots is not None:
-            keys = jobs.dependencies(self._roots)
-            cells = set(chain.from_iterable(map(jobs.column, keys)))
-            if not any(isinstance(cell, Expr) and cell.opaque for cell in cells):
-                return sorted(keys)
-        return sorted({key for g in jobs.groups for key in (*g.shared.terms, *g.varying)})
-
     def _enrol(self, request: Request, jobs: list[JobId]) -> None:
         ids = request.ids
         start = bisect_left(ids, jobs[0], request.head)
@@ -165,3 +157,13 @@ class Requests:
             if place >= len(chunk):
                 chunk += [None] * (place + 1 - len(chunk))
             chunk[place] = request
+
+
+def significant(jobs: AdTable, roots: Iterable[str] | None) -> list[str]:
+    """The attributes that can be reached from `roots`, or all if that cannot be known."""
+    if roots is not None:
+        keys = jobs.dependencies(roots)
+        cells = set(chain.from_iterable(map(jobs.column, keys)))
+        if not any(isinstance(cell, Expr) and cell.opaque for cell in cells):
+            return sorted(keys)
+    return sorted({key for group in jobs.groups for key in (*group.shared.terms, *group.varying)})

@@ -38,6 +38,7 @@ _ABILITIES: dict[str, Term] = {
     "HasFileTransfer": True,
     "HasFileTransferPluginMethods": "data,file,ftp,http,https",
     "HasJobDeferral": True,
+    "HasPerFileEncryption": True,
     "HasSelfCheckpointTransfers": True,
     "HasTransferInputRemaps": True,
     "HasIOProxy": False,

@@ -1,0 +1,101 @@
+from __future__ import annotations
+
+import sys
+
+import click
+
+from condor_cli.classad.ad import Ad
+from condor_cli.classad.adfiles import read_ads
+from condor_cli.commands.dialect import CondorCommand, option
+from condor_cli.commands.options import debug_option, pool_option
+from condor_cli.errors import Hint, Origin, UserError, nearest
+from condor_cli.pool.advertising import advertise, invalidate
+from condor_cli.pool.machines import GENERIC, KINDS, MACHINE
+from condor_cli.pool.pool import open_pool
+
+_KIND_OF_DAEMON = {
+    "STARTD": MACHINE,
+    "SCHEDD": "scheduler",
+    "MASTER": "daemonmaster",
+    "CKPT_SRVR": "ckptserver",
+    "SUBMITTOR": "submitter",
+    **{w: w.lower() for w in "COLLECTOR LICENSE STORAGE NEGOTIATOR HAD GRID ACCOUNTING".split()},
+}
+_COMMANDS = {
+    **{f"UPDATE_{daemon}_AD": kind for daemon, kind in _KIND_OF_DAEMON.items()},
+    **{f"INVALIDATE_{daemon}_ADS": kind for daemon, kind in _KIND_OF_DAEMON.items()},
+    "UPDATE_AD_GENERIC": GENERIC,
+    "INVALIDATE_ADS_GENERIC": GENERIC,
+    "UPDATE_STARTD_AD_WITH_ACK": MACHINE,
+    "UPDATE_OWN_SUBMITTOR_AD": "submitter",
+    "MERGE_STARTD_AD": MACHINE,
+}
+
+
+@click.command("condor_advertise", cls=CondorCommand)
+@option("-m[ultiple]", is_flag=True, help="Read several ads, separated by blank lines.")
+@option("-t[cp]", "-u[dp]", is_flag=True, expose_value=False, help="Accepted; nothing is sent.")
+@pool_option
+@debug_option
+@click.argument("command", required=False)
+@click.argument("path", required=False, default="-", metavar="[FILE]")
+def main(multiple: bool, command: str | None, path: str) -> None:
+    """Publish ads for condor_status to show, or withdraw them.
+
+    COMMAND is UPDATE_STARTD_AD for a machine or site, UPDATE_AD_GENERIC for an ad of your own
+    type, MERGE_STARTD_AD to add attributes to a machine's ad, or the like for another daemon.
+    Without it, the ad's MyType decides. The ads come from FILE or standard input. An ad replaces
+    the one of the same Name, and lasts for its ClassAdLifetime or else for CLASSAD_LIFETIME.
+
+    INVALIDATE_STARTD_ADS, INVALIDATE_ADS_GENERIC and their like withdraw the ad that has the Name
+    given, or without a Name every ad in which the Requirements given is true.
+
+    Grid jobs are matched to advertised machines, and condor_q -analyze judges any job by them.
+    """
+    action = _known_command(command) if command else "UPDATE"
+    where = Origin("(stdin)" if path == "-" else path)
+    ads = list(read_ads(path))
+    if not ads:
+        raise UserError("there is no ad in it.", where, "Write one Name = value on each line.")
+    if not multiple:
+        ads = [_as_one(ads, where)]
+    kind = _COMMANDS[action] if command else _kind_of(ads[0], where)
+    pool = open_pool()
+    if action.startswith("INVALIDATE"):
+        invalidate(pool, kind, ads)
+    else:
+        named = [ad for ad in ads if ad.text("Name")]
+        if len(named) < len(ads):
+            _warn("an ad without a Name is not kept.", where, 'Add a line such as: Name = "site"')
+        advertise(pool, kind, named, merge=action.startswith("MERGE"))
+    print(f"Sent {len(ads)} of {len(ads)} ad{'s' * (len(ads) > 1)} to {pool.config.hostname}.")
+
+
+def _known_command(word: str) -> str:
+    if word.upper() in _COMMANDS:
+        return word.upper()
+    guess = nearest(word, _COMMANDS)
+    remedy = (
+        f"Did you mean {guess}?" if guess else "Put one such as UPDATE_STARTD_AD before the file."
+    )
+    raise UserError(f"{word} is not an update command.", remedy=remedy)
+
+
+def _as_one(ads: list[Ad], where: Origin) -> Ad:
+    if len({ad.text("Name") for ad in ads if "Name" in ad}) > 1:
+        _warn("its ads are merged into one.", where, "Give -multiple to send each by itself.")
+    for ad in ads[1:]:
+        ads[0].update(ad)
+    return ads[0]
+
+
+def _kind_of(ad: Ad, where: Origin) -> str:
+    my_type = ad.text("MyType").lower()
+    if not my_type:
+        remedy = 'Add MyType = "Machine", or name a command such as UPDATE_STARTD_AD.'
+        raise UserError("the ad has no MyType.", where, remedy)
+    return my_type if my_type in KINDS else GENERIC
+
+
+def _warn(cause: str, where: Origin, remedy: str) -> None:
+    print(Hint(cause, where, remedy), file=sys.stderr)
