@@ -5,9 +5,9 @@ from __future__ import annotations
 import os
 from functools import cache
 
-from condor_cli import state
+from condor_cli.state import DEFINITIONS
 
-DEFAULTS_FILE = os.path.join(os.path.dirname(state.__file__), "defaults.conf")
+DEFAULTS_FILE = os.path.join(DEFINITIONS, "defaults.conf")
 
 
 @cache

@@ -6,9 +6,11 @@ import os
 from collections.abc import Callable, Collection, Mapping
 from typing import TYPE_CHECKING
 
+from condor_cli.classad.usermaps import set_user_maps
 from condor_cli.config.defaults import default_knobs
 from condor_cli.errors import Hint, Origin, UserError
 from condor_cli.macros.table import MacroTable, Setting
+from condor_cli.macros.template import literal
 
 if TYPE_CHECKING:
     from condor_cli.classad.expr import Term
@@ -105,6 +107,16 @@ class Config:
         detect = DETECTED.get(key.upper())
         return str(detect()) if detect else None
 
+    def user_map(self, name: str) -> str | None:
+        """The text of the map that the ClassAd function userMap() knows by this name."""
+        from condor_cli.text import read_text
+
+        try:
+            path = self.get(f"CLASSAD_USER_MAPFILE_{name}")
+            return self.get(f"CLASSAD_USER_MAPDATA_{name}") or (path and read_text(path))
+        except UserError:
+            return None
+
     def watch(self, path: str) -> None:
         """Note a file or folder that is about to be read, or whose absence matters."""
         self._stamps[path] = _stamp(path)
@@ -157,6 +169,7 @@ def load_config(
             origin = Origin(f"environment variable {variable}")
             config.table.define(variable[8:], environ[variable].strip(), origin)
     _fix_folders(config)
+    set_user_maps(config.user_map)
     return config
 
 
@@ -164,7 +177,7 @@ def _fix_folders(config: Config) -> None:
     """A real installation's configuration must never lead us to that installation's files."""
     folder, settings = config.folder, config.table.settings
     for name, path in (("LOG", folder.log), ("SPOOL", folder.spool), ("EXECUTE", folder.execute)):
-        settings[name.lower()] = Setting(name, path.replace("$", "$(DOLLAR)"))
+        settings[name.lower()] = Setting(name, literal(path))
         for prefix in config.table.prefixes:
             settings.pop(f"{prefix}.{name.lower()}", None)
 

@@ -36,9 +36,8 @@ class _Block:
 class Conditionals:
     """The conditionals that are open at some line of one file."""
 
-    def __init__(self, table: MacroTable, has_template: Callable[[str], bool]) -> None:
-        self._table = table
-        self._has_template = has_template
+    def __init__(self, holds: Callable[[str, Origin], bool]) -> None:
+        self._holds = holds
         self._blocks: list[_Block] = []
 
     @property
@@ -67,7 +66,15 @@ class Conditionals:
             block.active = not block.settled and (block.had_else or self._holds(text, origin))
             block.settled |= block.active
 
-    def _holds(self, written: str, origin: Origin) -> bool:
+
+class Conditions:
+    """What an `if` may test."""
+
+    def __init__(self, table: MacroTable, has_template: Callable[[str], bool]) -> None:
+        self._table = table
+        self._has_template = has_template
+
+    def holds(self, written: str, origin: Origin) -> bool:
         text = self._table.expand(written, origin).strip()
         truth = self._simple(text.removeprefix("!").strip()) if written else None
         if truth is None:

@@ -53,6 +53,8 @@ def split_statements(text: str, file: str, dialect: Dialect) -> tuple[Statement,
             statement = _read_block(statement, lines)
         elif statement.keyword == dialect.listing and line.count("(") > line.count(")"):
             statement = _read_items(statement, lines)
+        elif statement.keyword in dialect.keywords and " @=" in statement.text:
+            statement = _read_argument_block(statement, lines)
         statements.append(statement)
     return tuple(statements)
 
@@ -106,6 +108,15 @@ def _read_block(opening: Statement, lines: Iterator[tuple[int, str]]) -> Stateme
         opening.origin,
         f"Close it with a line that reads {closing}",
     )
+
+
+def _read_argument_block(opening: Statement, lines: Iterator[tuple[int, str]]) -> Statement:
+    """A statement such as `SET Name @=end`."""
+    name, _, tag = opening.text.partition(" @=")
+    if not tag.strip().isalnum():
+        return opening
+    block = _read_block(opening._replace(name=name, text=tag.strip()), lines)
+    return opening._replace(text=f"{name} {block.text}")
 
 
 def _read_items(opening: Statement, lines: Iterator[tuple[int, str]]) -> Statement:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 
 from condor_cli.errors import Hint, Origin, UserError, nearest
 from condor_cli.macros.calls import is_name, split_arguments
-from condor_cli.macros.conditions import Conditionals
+from condor_cli.macros.conditions import Conditionals, Conditions
 from condor_cli.macros.lines import (
     ASSIGN,
     CONDITIONALS,
@@ -45,7 +45,7 @@ class Reader:
 
     def read(self, text: str, file: str, depth: int = 0) -> Iterator[Statement]:
         """Yield the dialect's own statements, each once the lines before it have taken effect."""
-        conditionals = Conditionals(self.table, self._has_template)
+        conditionals = Conditionals(self.holds)
         for statement in split_statements(text, file, self.dialect):
             keyword = statement.keyword
             if keyword in CONDITIONALS:
@@ -61,6 +61,9 @@ class Reader:
         if conditionals.unclosed:
             remedy = "Add endif where the conditional lines end."
             self.table.warn(Hint("this if has no endif.", conditionals.unclosed, remedy))
+
+    def holds(self, condition: str, origin: Origin) -> bool:
+        return Conditions(self.table, self._has_template).holds(condition, origin)
 
     def _assign(self, statement: Statement) -> None:
         name = statement.name

@@ -19,8 +19,19 @@ class Rows(NamedTuple):
     size: int
 
     def take(self, rows: Sequence[int]) -> Rows:
-        columns = {name: [cells[row] for row in rows] for name, cells in self.columns.items()}
-        return Rows(columns, len(rows))
+        return Rows(_Subset(self.columns, rows), len(rows))
+
+
+class _Subset(dict[str, Sequence[str]]):
+    """Some rows of each column that is asked for. The whole columns may be computed on demand."""
+
+    def __init__(self, columns: Mapping[str, Sequence[str]], rows: Sequence[int]) -> None:
+        self._columns = columns
+        self._rows = rows
+
+    def __missing__(self, name: str) -> Sequence[str]:
+        cells = self._columns[name]
+        return [cells[row] for row in self._rows]
 
 
 ONE_ROW = Rows({}, 1)
@@ -51,6 +62,11 @@ class Template:
             part.replace("%", "%%") if isinstance(part, str) else "%s" for part in self.parts
         )
         return [pattern % cells for cells in zip(*columns, strict=True)]
+
+
+def literal(text: str) -> str:
+    """Text that expands to `text`, whatever is in it."""
+    return text.replace("$", "$(DOLLAR)")
 
 
 def fixed(text: str) -> Template:

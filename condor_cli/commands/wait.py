@@ -1,0 +1,147 @@
+"""condor_wait."""
+
+from __future__ import annotations
+
+import sys
+from collections import Counter
+from collections.abc import Callable
+
+import click
+
+from condor_cli.commands.dialect import CondorCommand, Use, option
+from condor_cli.commands.options import debug_option
+from condor_cli.display.progress import Progress
+from condor_cli.errors import Hint, Origin, UserError
+from condor_cli.jobs.ids import LARGEST_ID, JobId, cluster_span, format_id, job_id, parse_id
+from condor_cli.jobs.status import HELD, RUNNING
+from condor_cli.pool.waiting import Goal, Wait
+from condor_cli.userlog.reader import LoggedEvent
+
+_FAILURES_SHOWN = 20
+
+
+@click.command("condor_wait", cls=CondorCommand)
+@option(
+    "-w[ait]",
+    "seconds",
+    type=click.FloatRange(min=0),
+    metavar="SECONDS",
+    help="Give up after this long.",
+)
+@option(
+    "-n[um]",
+    "count",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="Return once this many jobs have ended.",
+)
+@option(
+    "-f[ail]",
+    is_flag=True,
+    help="Fail, naming the jobs, as soon as one is held, is removed or exits with an error.",
+)
+@option("-s[tatus]", is_flag=True, help="Print a line when a job is submitted, starts or ends.")
+@option(
+    "-e[cho]",
+    takes=0,
+    modifiers="FORMAT",
+    help="Print each event. FORMAT lists any of ISO_DATE, UTC, XML and JSON.",
+)
+@option("-a[llevents]", "endless", is_flag=True, help="Go on after the jobs have ended.")
+@debug_option
+@click.argument("log", metavar="LOG")
+@click.argument("job", required=False, metavar="[CLUSTER | CLUSTER.PROC]")
+def main(
+    log: str,
+    job: str | None,
+    seconds: float | None,
+    count: int | None,
+    fail: bool,
+    status: bool,
+    echo: Use | None,
+    endless: bool,
+) -> None:
+    """Wait until the jobs in a job event log have completed or been removed.
+
+    A held job is waited for, and one that exits with an error has completed, unless -fail is given.
+    The exit status is 1 if the time runs out, or if the log does not have the job.
+    """
+    if endless and count:
+        raise UserError("-allevents cannot be used with -num.")
+    if endless and seconds is None:
+        seconds = 0  # copy out what the log has now
+    with Progress("Done") as progress:
+        goal = Goal(_span(job), count, endless, fail)
+        wait = Wait(log, goal, progress.enabled, _listener(status, echo, progress))
+        for _ in wait.rounds(seconds):
+            sys.stdout.flush()
+            if progress.due:
+                _show(wait, progress)
+    _conclude(wait, log, job, bool(seconds))
+
+
+def _span(word: str | None) -> tuple[JobId, JobId]:
+    if word is None:
+        return 0, LARGEST_ID
+    numbers = parse_id(word.removesuffix(".0") if word.count(".") == 2 else word)
+    if numbers is None:
+        raise UserError(f"Couldn't understand job number: {word}", remedy="Write 12 or 12.3.")
+    cluster, proc = numbers
+    return cluster_span(cluster) if proc is None else (job_id(cluster, proc),) * 2
+
+
+def _listener(
+    status: bool, echo: Use | None, progress: Progress
+) -> Callable[[LoggedEvent], None] | None:
+    if not status and not echo:
+        return None
+    from condor_cli.display.watch_events import Echo, status_line
+
+    forms = [*([Echo(echo.modifiers).text] if echo else []), *([status_line] if status else [])]
+
+    def listen(event: LoggedEvent) -> None:
+        progress.clear()
+        sys.stdout.write("".join(form(event) for form in forms))
+
+    return listen
+
+
+def _show(wait: Wait, progress: Progress) -> None:
+    from condor_cli.display.terminal import STATE_STYLES
+
+    states = wait.states
+    counts = Counter(states.active.values())
+    notes = [
+        (f", {counts[status]:,} {word}", STATE_STYLES[word])
+        for status, word in ((RUNNING, "running"), (HELD, "held"))
+        if counts[status]
+    ]
+    done = len(states.ended)
+    progress.update(done, wait.goal.count or done + len(states.active), notes)
+
+
+def _conclude(wait: Wait, log: str, job: str | None, was_timed: bool) -> None:
+    if wait.failures:
+        raise _failed(wait.failures)
+    if wait.goal.endless and not was_timed:
+        return
+    if not wait.reached:
+        print("Time expired.")
+        sys.exit(1)
+    if not wait.states.ended and job:
+        raise UserError(
+            f"{job} is not in this log.", Origin(log), "Check the id and the log's name."
+        )
+    if not wait.states.ended:
+        print(Hint("this log has no jobs.", Origin(log)), file=sys.stderr)
+    count = wait.goal.count
+    print(f"Specified number of jobs ({count}) done." if count else "All jobs done.")
+
+
+def _failed(failures: dict[JobId, str]) -> UserError:
+    lines = [f"Job {format_id(job)} {why}" for job, why in sorted(failures.items())]
+    if len(lines) == 1:
+        return UserError(lines[0])
+    more = len(lines) - _FAILURES_SHOWN
+    lines[_FAILURES_SHOWN:] = [f"and {more} more"] if more > 0 else []
+    return UserError(f"{len(failures)} jobs failed:\n  " + "\n  ".join(lines))

@@ -1,0 +1,64 @@
+"""SUBMIT_REQUIREMENT_*: conditions that every new job must meet."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+
+from condor_cli.classad.evaluate import evaluate
+from condor_cli.classad.expr import Expr, Term
+from condor_cli.classad.table import AdTable
+from condor_cli.config.knobs import Config
+from condor_cli.errors import Hint, UserError
+
+_PREFIX = "SUBMIT_REQUIREMENT"
+
+
+class SubmitRequirements:
+    """Checks one cluster. A requirement that only warns does so for the first job that fails."""
+
+    def __init__(self, config: Config, warn: Callable[[Hint], None]) -> None:
+        self._config = config
+        self._warn = warn
+        knobs = listed_knobs(config, _PREFIX, warn)
+        self._conditions = {knob: read_from_job(config.term(knob)) for knob in knobs}
+
+    def check(self, jobs: AdTable) -> None:
+        for knob, condition in list(self._conditions.items()):
+            passing = jobs.matching(condition)
+            if len(passing) == len(jobs):
+                continue
+            failing = next((n for n, row in enumerate(passing) if n != row), len(passing))
+            self._object(knob, jobs.take([failing]))
+
+    def _object(self, knob: str, job: AdTable) -> None:
+        config = self._config
+        reason = evaluate(read_from_job(config.term(f"{knob}_REASON")), job.ad(0))
+        if not isinstance(reason, str) or not reason:
+            reason = f"Submit requirement {knob[len(_PREFIX) + 1 :]} not met."
+        rule = f"The rule is {knob} = {config.text(knob)} ({config.origin(knob)})."
+        if not config.flag(f"{knob}_IS_WARNING"):
+            raise UserError(reason, remedy=f"No job was queued. {rule}")
+        self._warn(Hint(reason, remedy=rule))
+        del self._conditions[knob]
+
+
+def listed_knobs(config: Config, prefix: str, warn: Callable[[Hint], None]) -> list[str]:
+    """The knobs PREFIX_NAME, for each NAME in PREFIX_NAMES."""
+    knobs = []
+    for name in config.words(f"{prefix}_NAMES"):
+        knob = f"{prefix}_{name}"
+        if config.raw(knob) and name.upper() != "NAMES":
+            knobs.append(knob)
+        else:
+            where = config.origin(f"{prefix}_NAMES")
+            warn(Hint(f"{prefix}_NAMES lists {name}, but {knob} is not set.", where))
+    return knobs
+
+
+def read_from_job(term: Term) -> Term:
+    """A scheduler's expression calls the job TARGET. This one is for evaluating in the job."""
+    if not isinstance(term, Expr):
+        return term
+    quoted_or_target = r"""(?i)("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')|(?<![\w.])target\."""
+    return Expr(re.sub(quoted_or_target, lambda match: match[1] or "MY.", term.text))

@@ -1,0 +1,108 @@
+"""The two syntaxes of JOB_TRANSFORM_*: statements such as `SET X 1`, and `[ set_X = 1 ]`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+
+from condor_cli.classad.expr import Term
+from condor_cli.config.knobs import Config
+from condor_cli.errors import Hint, UserError
+from condor_cli.macros.lines import split_statements
+from condor_cli.submit.requirements_policy import listed_knobs, read_from_job
+from condor_cli.submit.transforms_batch import Batch
+from condor_cli.submit.transforms_run import TRANSFORM, Diverges, Run
+
+_ORDER = ("copy_", "delete_", "set_", "eval_set_")
+_EVALUATED = r"(?i)(\$(?:INT|REAL|STRING|EVAL)\(\s*MY\.\w+)(?=\s*[,)])"
+
+
+class NativeTransform:
+    def __init__(self, config: Config, knob: str, warn: Callable[[Hint], None]) -> None:
+        self.knob = knob
+        self._config = config
+        self._warn = warn
+        self._label = f"{config.origin(knob)}, {knob}"
+        self._text = re.sub(_EVALUATED, r"\1/value", config.raw(knob) or "")
+        statements = split_statements(self._text, self._label, TRANSFORM)
+        self._filters = [s for s in statements if s.keyword in ("requirements", "universe")]
+
+    def apply(self, batch: Batch) -> None:
+        self._apply_to(batch, Run(batch, self._config).selected(self._filters))
+
+    def _apply_to(self, batch: Batch, rows: list[int]) -> None:
+        try:
+            batch.edit(rows, self._run)
+        except Diverges as split:
+            # An `if` is true for only some jobs: start again with each kind.
+            for wanted in (True, False):
+                pairs = zip(rows, split.truths, strict=True)
+                self._apply_to(batch, [row for row, truth in pairs if truth == wanted])
+
+    def _run(self, batch: Batch) -> None:
+        run = Run(batch, self._config)
+        for statement in run.read(self._text, self._label):
+            run.perform(statement)
+        for hint in run.table.hints:
+            self._warn(hint)
+
+
+class RecordTransform:
+    """Whatever order they are written in: copy_, then delete_, then set_, then eval_set_."""
+
+    def __init__(self, config: Config, knob: str) -> None:
+        from condor_cli.classad.adfiles import parse_record
+
+        self.knob = knob
+        where = config.origin(knob)
+        record = parse_record(config.text(knob), where)
+        self._requirements = read_from_job(record.get("Requirements", True))
+        self._helpers: dict[str, Term] = {}
+        self._steps: list[tuple[str, str, Term]] = []
+        for name, term in sorted(record.items(), key=lambda item: item[0].lower()):
+            verb = next((verb for verb in _ORDER if name.lower().startswith(verb)), None)
+            if verb == "copy_" and not (isinstance(term, str) and term.isidentifier()):
+                remedy = f'Write: {name} = "NewName"'
+                raise UserError(f"{name} in {knob} must be a name in quotes.", where, remedy)
+            if verb:
+                self._steps.append((verb, name[len(verb) :], term))
+            elif name.lower() not in ("requirements", "name"):
+                self._helpers[name] = term
+        self._steps.sort(key=lambda step: _ORDER.index(step[0]))
+
+    def apply(self, batch: Batch) -> None:
+        batch.edit(batch.table().matching(self._requirements), self._run)
+
+    def _run(self, batch: Batch) -> None:
+        for verb, name, term in self._steps:
+            if verb == "copy_":
+                batch.copy(name, str(term))
+            elif verb == "delete_":
+                batch.delete(name)
+            elif verb == "set_":
+                batch.assign(name, [term] * batch.size)
+            else:
+                batch.assign(name, self._with_helpers(batch).evaluate([term] * batch.size))
+
+    def _with_helpers(self, batch: Batch) -> Batch:
+        """The transform's plain attributes are there for eval_set_ alone."""
+        scope = Batch(batch.group())
+        for name, term in self._helpers.items():
+            scope.default(name, [term] * batch.size)
+        return scope
+
+
+def load_transforms(
+    config: Config, warn: Callable[[Hint], None]
+) -> list[NativeTransform | RecordTransform]:
+    return [
+        RecordTransform(config, knob)
+        if _is_record(config, knob)
+        else NativeTransform(config, knob, warn)
+        for knob in listed_knobs(config, "JOB_TRANSFORM", warn)
+    ]
+
+
+def _is_record(config: Config, knob: str) -> bool:
+    text = (config.raw(knob) or "").lstrip()
+    return (config.text(knob) if text.startswith("$") else text).startswith("[")

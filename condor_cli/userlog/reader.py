@@ -1,0 +1,128 @@
+"""Reading a job event log as it grows. What is not an event is skipped."""
+
+from __future__ import annotations
+
+import os
+import re
+import stat
+import time
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from condor_cli.errors import Origin, UserError
+from condor_cli.jobs.ids import JobId, job_id
+
+_BLOCK = 1 << 20
+MAX_EVENT = 16 << 20
+_END = b"\n..."
+# The lines of an event's body are indented, so only a real event can match.
+HEAD = rb"\n(%s) \((\d{1,10})\.(\d{1,9})\.(\d{1,9})\) "
+_EVENT = HEAD % rb"\d{3}" + rb"([\d/-]+[ T][\d:.]+Z?) ?([^\n]*(?:\n(?![\d.])[^\n]*)*)\n\.\.\."
+
+
+class LoggedEvent(NamedTuple):
+    """`body` starts after the time stamp, and stops before the line of dots."""
+
+    code: int
+    job: JobId
+    subproc: int
+    stamp: str
+    body: str
+
+
+class LogReader:
+    """Follows the path: a log that is cut short or replaced is read again from its start."""
+
+    def __init__(self, path: str) -> None:
+        self.path = path
+        try:
+            self._file = self._open()
+        except OSError as error:
+            raise UserError(f"Couldn't open {path}: {error.strerror}") from None
+        self._offset = 0
+        self._rest = b"\n"
+        self._has_events = False
+
+    def close(self) -> None:
+        os.close(self._file)
+
+    def blocks(self) -> Iterator[bytes]:
+        """What has been added since the last call, cut after whole events."""
+        yield from self._read_on()
+        try:
+            current = os.stat(self.path)
+        except OSError:
+            return
+        if not os.path.samestat(current, os.fstat(self._file)):
+            self._file, old = self._open(), self._file
+            os.close(old)
+        elif current.st_size >= self._offset or not stat.S_ISREG(current.st_mode):
+            return
+        os.lseek(self._file, 0, os.SEEK_SET)
+        self._offset, self._rest = 0, b"\n"
+        yield from self._read_on()
+
+    def _open(self) -> int:
+        file = os.open(self.path, os.O_RDONLY)
+        if stat.S_ISDIR(os.fstat(file).st_mode):
+            os.close(file)
+            raise IsADirectoryError(0, "Is a directory")
+        return file
+
+    def _read_on(self) -> Iterator[bytes]:
+        while data := os.read(self._file, _BLOCK):
+            text = self._rest + (data if self._offset else data.removeprefix(b"\xef\xbb\xbf"))
+            self._offset += len(data)
+            if b"\r" in text:
+                text = text.replace(b"\r\n", b"\n")
+            self._has_events = self._has_events or bool(re.search(HEAD % rb"\d{3}", text))
+            cut = text.rfind(_END)
+            cut = 0 if cut < 0 else cut + len(_END)
+            self._rest = text[cut:]
+            if cut:
+                yield text[:cut]
+            if len(self._rest) > MAX_EVENT:
+                raise self._not_a_log()
+        if not self._has_events and not re.fullmatch(rb"[\s\d(.)]*", self._rest):
+            raise self._not_a_log()
+
+    def _not_a_log(self) -> UserError:
+        return UserError(
+            "this is not a job event log in the usual text format.",
+            Origin(self.path),
+            "Name the file that the submit file's log command names.",
+        )
+
+
+def parse_events(block: bytes) -> Iterator[LoggedEvent]:
+    text = block.decode("utf-8", "surrogateescape")
+    for code, cluster, proc, subproc, stamp, body in re.findall(_EVENT.decode(), text, re.ASCII):
+        yield LoggedEvent(int(code), job_id(int(cluster), int(proc)), int(subproc), stamp, body)
+
+
+def read_events(path: str) -> Iterator[LoggedEvent]:
+    reader = LogReader(path)
+    try:
+        for block in reader.blocks():
+            yield from parse_events(block)
+    finally:
+        reader.close()
+
+
+@lru_cache(maxsize=1024)
+def stamp_time(stamp: str) -> int:
+    """The time of `2031-05-04 12:00:00` or of the older `05/04 12:00:00`; 0 if it is no time."""
+    numbers = [int(number) for number in re.findall(r"\d{1,4}", stamp.partition(".")[0])]
+    now = time.localtime()
+    if len(numbers) == 5:
+        numbers.insert(0, now.tm_year - (numbers[:2] > [now.tm_mon, now.tm_mday + 1]))
+    try:
+        year, month, day, hour, minute, second = numbers
+        if stamp.endswith("Z"):
+            from calendar import timegm
+
+            return timegm((year, month, day, hour, minute, second))
+        return int(time.mktime((year, month, day, hour, minute, second, 0, 0, -1)))
+    except (ValueError, OverflowError):
+        return 0

@@ -1,0 +1,55 @@
+"""The status of each job in a log, kept up to date without parsing whole events."""
+
+from __future__ import annotations
+
+import re
+
+from condor_cli.jobs.ids import LARGEST_ID, PROC_BITS, JobId
+from condor_cli.jobs.status import COMPLETED, HELD, IDLE, REMOVED, RUNNING, SUSPENDED
+from condor_cli.userlog.reader import HEAD
+
+STATUS_AFTER = {
+    0: IDLE,
+    1: RUNNING,
+    4: IDLE,
+    5: COMPLETED,
+    7: IDLE,
+    9: REMOVED,
+    10: SUSPENDED,
+    11: RUNNING,
+    12: HELD,
+    13: IDLE,
+    24: IDLE,
+}
+_STATUS_BY_TEXT = {b"%03d" % code: status for code, status in STATUS_AFTER.items()}
+
+
+class JobStates:
+    """Only jobs with ids in `span` count. Unless `detailed`, a job is idle until it has ended."""
+
+    def __init__(self, span: tuple[JobId, JobId] = (0, LARGEST_ID), detailed: bool = True) -> None:
+        self.active: dict[JobId, int] = {}
+        self.ended: dict[JobId, int] = {}
+        self._span = span
+        codes = b"0(?:0[014579]|1[0-3]|24)" if detailed else b"00[059]"
+        self._heads = re.compile(HEAD % codes)
+
+    def follow(self, block: bytes) -> None:
+        active, ended = self.active, self.ended
+        first, last = self._span
+        for code, cluster, proc, _ in self._heads.findall(block):
+            job = int(cluster) << PROC_BITS | int(proc)
+            if not first <= job <= last:
+                continue
+            status = _STATUS_BY_TEXT[code]
+            if status == COMPLETED or status == REMOVED:  # noqa: SIM109
+                active.pop(job, None)
+                ended[job] = status
+            elif code == b"000":
+                # An id comes again when a log has outlived its state folder.
+                ended.pop(job, None)
+                active[job] = IDLE
+            elif job in active:
+                # An eviction may be logged after the hold that caused it.
+                stays_held = active[job] == HELD and code == b"004"
+                active[job] = HELD if stays_held else status
