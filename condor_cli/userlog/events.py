@@ -117,6 +117,19 @@ def terminated(job: Ad, now: int) -> Event:
     )
 
 
+def grid_submitted(resource: str, job_id: str) -> Event:
+    lines = (f"    GridResource: {resource}", f"    GridJobId: {job_id}")
+    return event(GRID_SUBMIT, "Job submitted to grid resource", *lines)
+
+
+def grid_resource_down(resource: str) -> Event:
+    return event(GRID_RESOURCE_DOWN, "Detected Down Grid Resource", f"    GridResource: {resource}")
+
+
+def grid_resource_up(resource: str) -> Event:
+    return event(GRID_RESOURCE_UP, "Grid Resource Back Up", f"    GridResource: {resource}")
+
+
 def aborted(reason: str) -> Event:
     return event(ABORTED, "Job was aborted.", f"\t{reason}")
 
