@@ -117,7 +117,7 @@ def _show(wait: Wait, progress: Progress) -> None:
         if counts[status]
     ]
     done = len(states.ended)
-    progress.update(done, wait.goal.count or done + len(states.active), notes)
+    progress.update(done, wait.goal.number or done + len(states.active), notes)
 
 
 def _conclude(wait: Wait, log: str, job: str | None, was_timed: bool) -> None:
@@ -134,7 +134,7 @@ def _conclude(wait: Wait, log: str, job: str | None, was_timed: bool) -> None:
         )
     if not wait.states.ended:
         print(Hint("this log has no jobs.", Origin(log)), file=sys.stderr)
-    count = wait.goal.count
+    count = wait.goal.number
     print(f"Specified number of jobs ({count}) done." if count else "All jobs done.")
 
 

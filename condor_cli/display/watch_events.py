@@ -8,7 +8,7 @@ from condor_cli.classad.expr import Term
 from condor_cli.errors import UserError
 from condor_cli.jobs.ids import cluster_of, format_id, proc_of
 from condor_cli.userlog import events
-from condor_cli.userlog.details import event_details, event_type
+from condor_cli.userlog.details import event_details, event_type, host
 from condor_cli.userlog.reader import LoggedEvent, stamp_time
 
 _FORMATS = ("ISO_DATE", "UTC", "XML", "JSON", "LEGACY")
@@ -17,7 +17,7 @@ _VERBS = {events.SUBMIT: "submitted", events.TERMINATED: "completed", events.ABO
 
 def status_line(event: LoggedEvent) -> str:
     if event.code == events.EXECUTE:
-        news = f"executing on host {event_details(event)['ExecuteHost']}"
+        news = f"executing on host {host(event.body)}"
     else:
         news = _VERBS.get(event.code, "")
     return news and f"{format_id(event.job)}.{event.subproc} {news}\n"

@@ -23,16 +23,16 @@ _REVIVE_SECONDS = 0.5
 
 
 class Goal(NamedTuple):
-    """All the jobs with ids in `span`, or `count` of them, or, if `endless`, nothing."""
+    """All the jobs with ids in `span`, or `number` of them, or, if `endless`, nothing."""
 
     span: tuple[JobId, JobId]
-    count: int | None = None
+    number: int | None = None
     endless: bool = False
     fail: bool = False
 
 
 class Wait:
-    """`listen` is given each event of the wanted jobs. `failures` is filled only for `Goal.fail`."""
+    """`listen` is given each event of the wanted jobs. `failures` needs `Goal.fail`."""
 
     def __init__(
         self, path: str, goal: Goal, detailed: bool, listen: Callable[[LoggedEvent], None] | None
@@ -52,8 +52,8 @@ class Wait:
 
     @property
     def reached(self) -> bool:
-        if self.goal.count:
-            return len(self.states.ended) >= self.goal.count
+        if self.goal.number:
+            return len(self.states.ended) >= self.goal.number
         return not self.states.active and not self.goal.endless
 
     def rounds(self, seconds: float | None) -> Iterator[None]:
@@ -75,7 +75,7 @@ class Wait:
 
     def _is_final(self) -> bool:
         """The commit that ends one job may queue the next, whose event is then on its way."""
-        if self._pool is None or self.goal.count:
+        if self._pool is None or self.goal.number:
             return True
         database = self._pool.database
         if database.backlog()[0] and database.writer_is_active():
@@ -96,7 +96,7 @@ class Wait:
     def _examine(self, block: bytes, ended: int) -> None:
         first, last = self.goal.span
         for event in parse_events(block):
-            if self.goal.count and ended >= self.goal.count:
+            if self.goal.number and ended >= self.goal.number:
                 return
             if first <= event.job <= last:
                 ended += event.code in (events.TERMINATED, events.ABORTED)

@@ -11,7 +11,7 @@ from condor_cli.classad.table import AdGroup, AdTable
 from condor_cli.jobs.ids import JobId, cluster_of, format_id, proc_of
 from condor_cli.jobs.status import ACTIVE, IDLE
 from condor_cli.userlog import events
-from condor_cli.userlog.details import Details, event_details, outcome
+from condor_cli.userlog.details import Details, event_details, host, outcome
 from condor_cli.userlog.reader import LoggedEvent, read_events, stamp_time
 from condor_cli.userlog.states import STATUS_AFTER
 
@@ -81,7 +81,7 @@ def _submitted(job: Details, event: LoggedEvent, when: int) -> None:
 
 
 def _started(job: Details, event: LoggedEvent, when: int) -> None:
-    job["RemoteHost"] = job["StartdIpAddr"] = event_details(event)["ExecuteHost"]
+    job["RemoteHost"] = job["StartdIpAddr"] = host(event.body)
     job["JobCurrentStartDate"] = when
     _add(job, "NumJobStarts", 1)
 

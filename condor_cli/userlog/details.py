@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 
-from condor_cli.classad.expr import Term
+from condor_cli.classad.expr import Term, parse
+from condor_cli.errors import UserError
 from condor_cli.userlog import events
 from condor_cli.userlog.reader import LoggedEvent
 
@@ -25,18 +27,21 @@ def _numbers(body: str, **patterns: str) -> Details:
     return {name: int(match[1]) for name, match in found if match}
 
 
-def _host(body: str) -> str:
+def host(body: str) -> str:
     return body.partition("\n")[0].partition(": ")[2]
 
 
 def _submitted(body: str) -> Details:
     notes = zip(("LogNotes", "UserNotes"), _lines(body), strict=False)
-    return {"SubmitHost": _host(body), **dict(notes)}
+    return {"SubmitHost": host(body), **dict(notes)}
 
 
 def _executing(body: str) -> Details:
-    slot = re.search(r"\n\tSlotName: (.*)", body)
-    return {"ExecuteHost": _host(body), **({"SlotName": slot[1]} if slot else {})}
+    details: Details = {"ExecuteHost": host(body), **dict(re.findall(r"\t(SlotName): (.*)", body))}
+    if properties := re.findall(r"\n\t(\w+ = .*)", body):
+        with suppress(UserError):
+            details["ExecuteProps"] = parse(f"[{';'.join(properties)}]")
+    return details
 
 
 def _sizes(body: str) -> Details:

@@ -47,6 +47,9 @@ class LogReader:
     def close(self) -> None:
         os.close(self._file)
 
+    def last_written(self) -> float:
+        return os.fstat(self._file).st_mtime
+
     def blocks(self) -> Iterator[bytes]:
         """What has been added since the last call, cut after whole events."""
         yield from self._read_on()

@@ -1,0 +1,204 @@
+"""Counting jobs by state again and again, from the queue or from a log, for condor_watch_q."""
+
+from __future__ import annotations
+
+import os
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping
+from itertools import groupby
+from typing import NamedTuple, cast
+
+from condor_cli.classad.ad import Ad
+from condor_cli.jobs import status
+from condor_cli.jobs.ids import JobId, cluster_of, cluster_span
+from condor_cli.jobs.selection import Selection
+from condor_cli.pool.pool import Pool
+from condor_cli.store.jobs import JobTable
+from condor_cli.userlog.reader import LogReader
+from condor_cli.userlog.states import JobStates
+
+_STATES = {
+    status.IDLE: "idle",
+    status.RUNNING: "running",
+    status.REMOVED: "removed",
+    status.COMPLETED: "done",
+    status.HELD: "held",
+    status.TRANSFERRING_OUTPUT: "running",
+    status.SUSPENDED: "suspended",
+}
+
+
+class Tally(NamedTuple):
+    """A cluster's jobs, or a DAG's nodes, by state. `dag_state` is that of the DAG's own job."""
+
+    batch: str
+    log: str
+    cluster: int
+    counts: Counter[str]
+    active: list[JobId]
+    last_change: float
+    dag_state: str = ""
+
+
+class Wanted(NamedTuple):
+    """Alternatives. A DAG's nodes are wanted with it."""
+
+    users: Collection[str] = ()
+    clusters: Collection[int] = ()
+    batches: Collection[str] = ()
+    from_cluster: int | None = None
+
+    def includes(self, cluster: int, job: Ad) -> bool:
+        return (
+            cluster in self.clusters
+            or job.text("Owner") in self.users
+            or job.text("JobBatchName") in self.batches
+            or (self.from_cluster is not None and cluster >= self.from_cluster)
+        )
+
+
+class _Cluster:
+    __slots__ = ("ad", "ended", "is_dag", "last_change", "number", "queued", "root")
+
+    def __init__(self, number: int, ad: Ad, root: _Cluster | None) -> None:
+        self.number = number
+        self.ad = ad
+        self.root = root  # the outermost DAG that it is a node of
+        self.is_dag = os.path.basename(ad.text("Cmd")) == "condor_dagman"
+        self.queued: dict[JobId, int] = {}
+        self.ended: dict[JobId, int] = {}
+        self.last_change = 0.0
+
+
+class QueueWatch:
+    """Sees jobs with or without a log, also those that are submitted later."""
+
+    def __init__(self, pool: Pool, wanted: Wanted) -> None:
+        self._pool = pool
+        self._wanted = wanted
+        self._clusters: dict[int, _Cluster] = {}
+        self._unwanted: set[int] = set()
+        self._version: int | None = None
+        self._tallies: list[Tally] = []
+
+    def tallies(self) -> list[Tally]:
+        self._pool.revive()
+        version = self._pool.database.scalar("PRAGMA data_version")
+        if version != self._version:
+            self._refresh(self._wanted.clusters if self._version is None else ())
+            self._version = version
+            self._tallies = list(self._count())
+        return self._tallies
+
+    def _refresh(self, named: Collection[int]) -> None:
+        known = set(self._clusters)
+        queued: dict[int, dict[JobId, int]] = {}
+        for page in self._pool.jobs():
+            for cluster, statuses in self._runs(page):
+                queued.setdefault(cluster.number, {}).update(statuses)
+        gone: list[JobId] = []
+        for number, cluster in list(self._clusters.items()):
+            now = queued.get(number, {})
+            if cluster.root is None:
+                gone += cluster.queued.keys() - now.keys()
+            elif not now:
+                del self._clusters[number]
+            cluster.queued = now
+        new = [n for n, cluster in self._clusters.items() if n not in known and not cluster.root]
+        if gone or new or named:
+            self._read_history(Selection(tuple(gone), (*new, *named)))
+
+    def _read_history(self, selection: Selection) -> None:
+        for page in self._pool.history(selection):
+            page = page.take(sorted(range(len(page)), key=page.ids.__getitem__))
+            times = dict(zip(page.ids, page.values("EnteredCurrentStatus"), strict=True))
+            for cluster, statuses in self._runs(page):
+                cluster.ended.update(statuses)
+                moments = [t for t in map(times.get, statuses) if isinstance(t, int)]
+                cluster.last_change = max([cluster.last_change, *moments])
+
+    def _runs(self, page: JobTable) -> Iterator[tuple[_Cluster, dict[JobId, int]]]:
+        """Each wanted cluster that has jobs on a page, and their statuses."""
+        ids, start = page.ids, 0
+        while start < len(ids):
+            number = cluster_of(ids[start])
+            stop = bisect_right(ids, cluster_span(number)[1], start)
+            if cluster := self._cluster(number, page, start):
+                statuses = cast("list[int]", page.column("JobStatus")[start:stop])
+                yield cluster, dict(zip(ids[start:stop], statuses, strict=True))
+            start = stop
+
+    def _cluster(self, number: int, page: JobTable, row: int) -> _Cluster | None:
+        cluster = self._clusters.get(number)
+        if cluster and cluster.is_dag:
+            cluster.ad = page.ad(row)
+        if cluster or number in self._unwanted:
+            return cluster
+        ad = page.ad(row)
+        manager = self._clusters.get(ad.integer("DAGManJobId"))
+        if manager or self._wanted.includes(number, ad):
+            self._clusters[number] = _Cluster(number, ad, manager and (manager.root or manager))
+        else:
+            self._unwanted.add(number)
+        return self._clusters.get(number)
+
+    def _count(self) -> Iterator[Tally]:
+        nodes: dict[int, dict[JobId, int]] = {}
+        for cluster in self._clusters.values():
+            if cluster.root and not cluster.is_dag:
+                nodes.setdefault(cluster.root.number, {}).update(cluster.queued)
+        for number, cluster in self._clusters.items():
+            if cluster.root is None:
+                yield _tally(cluster, nodes.get(number, {}))
+
+
+def _tally(cluster: _Cluster, nodes: Mapping[JobId, int]) -> Tally:
+    ad = cluster.ad
+    jobs = {**cluster.queued, **cluster.ended}
+    counts, state = _count_states(jobs), ""
+    if cluster.is_dag:
+        state = next(iter(counts), "")
+        jobs = {job: code for job, code in nodes.items() if code not in status.FINISHED}
+        counts = _count_states(jobs)
+        counts.update(done=ad.integer("DAG_NodesDone"), failed=ad.integer("DAG_NodesFailed"))
+    if cluster.queued or cluster.is_dag:
+        total = ad.integer("DAG_NodesTotal" if cluster.is_dag else "TotalSubmitProcs")
+        counts["waiting"] = max(total - counts.total(), 0)
+    batch = ad.text("JobBatchName") or f"{'DAG' if cluster.is_dag else 'ID'}: {cluster.number}"
+    log = ad.text("UserLog") or "(no log)"
+    return Tally(batch, log, cluster.number, counts, _active(jobs), cluster.last_change, state)
+
+
+class LogWatch:
+    def __init__(self, path: str) -> None:
+        self._reader = LogReader(path)
+        self._states = JobStates()
+        self._tallies: list[Tally] = []
+
+    def tallies(self) -> list[Tally]:
+        grown = False
+        for block in self._reader.blocks():
+            self._states.follow(block)
+            grown = True
+        if grown:
+            self._tallies = list(self._count())
+        return self._tallies
+
+    def _count(self) -> Iterator[Tally]:
+        statuses = {**self._states.active, **self._states.ended}
+        path, written = os.path.abspath(self._reader.path), self._reader.last_written()
+        for number, ids in groupby(sorted(statuses), cluster_of):
+            jobs = {job: statuses[job] for job in ids}
+            yield Tally(f"ID: {number}", path, number, _count_states(jobs), _active(jobs), written)
+
+
+def _count_states(jobs: Mapping[JobId, int]) -> Counter[str]:
+    counts: Counter[str] = Counter()
+    for code, count in Counter(jobs.values()).items():
+        counts[_STATES.get(code, "idle")] += count
+    return counts
+
+
+def _active(jobs: Mapping[JobId, int]) -> list[JobId]:
+    return [job for job, code in jobs.items() if code not in status.FINISHED]
