@@ -1,0 +1,126 @@
+"""condor_q's views: a title, one of the tables, and the totals."""
+
+from __future__ import annotations
+
+import sys
+from collections import Counter
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, NamedTuple
+
+from condor_cli.commands.q_source import QueueSource, Source
+from condor_cli.display import units
+from condor_cli.display.cells import numbers
+from condor_cli.display.job_totals import counted, summary_attributes, write_totals
+from condor_cli.display.paging import peek
+from condor_cli.display.rows import write_rows
+
+if TYPE_CHECKING:
+    from condor_cli.classad.table import AdTable
+    from condor_cli.commands.options_output import Output
+    from condor_cli.display.layout import Layout
+
+_WITHOUT_TOTALS = ("-run", "-idle", "-grid", "-hold-codes", "-factory")
+_FILE_TOTALS_PADDING = 51
+
+
+class Report(NamedTuple):
+    """`view` is the option that chose the table. `whole_clusters` is false if jobs were left out."""
+
+    source: Source
+    output: Output
+    view: str
+    time: str | None
+    only_mine: bool
+    whole_clusters: bool
+    every_queue: bool
+
+    def write(self, pages: Iterable[AdTable]) -> None:
+        output = self.output
+        counts: Counter[int] = Counter()
+        if self.view == "-totals" and output.form:
+            self._write_summary_ad(pages)
+        elif output.is_custom:
+            pages = self.write_title(pages) if output.titled else pages
+            output.write(counted(pages, counts) if output.summarised else pages, "condor_q")
+            if output.summarised:
+                self._write_totals(counts)
+        else:
+            self._write_table(counted(self.write_title(pages), counts))
+            if self.view not in _WITHOUT_TOTALS:
+                self._write_totals(counts, gap=self.view != "-totals")
+
+    def write_title(self, pages: Iterable[AdTable]) -> Iterable[AdTable]:
+        """Its time is the first job's ServerTime, so it looks ahead, and gives the pages back."""
+        first, pages = peek(pages)
+        now = numbers(first.take([0]), "ServerTime")[0] if first else None
+        sys.stdout.write(f"\n\n-- {self.source.title()} @ {units.clock(now)}\n")
+        return pages
+
+    def _write_table(self, pages: Iterable[AdTable]) -> None:
+        # HTCondor leaves the last of the columns that it is given empty.
+        asked = max(self.output.width - 1, 0)
+        terminal = self.output.terminal_width()
+        if self.view == "-totals":
+            for _ in pages:
+                pass
+        elif self.view == "-batch":
+            from condor_cli.display.batches import write_batches
+
+            write_batches(
+                pages,
+                unqueued=self.source.unqueued() if self.whole_clusters else None,
+                always_hold=self.every_queue,
+                line_width=asked,
+                name_room=self.output.width or terminal,
+            )
+        elif self.view == "-dag":
+            from condor_cli.display.dag_tree import write_dag_tree
+            from condor_cli.display.job_views import run_time_column
+
+            write_dag_tree(pages, run_time_column(self.time), asked or terminal)
+        elif self.view == "-hold-codes":
+            from condor_cli.display.job_groups import by_hold_code
+
+            write_rows(self._layout(), [by_hold_code(pages)], asked)
+        else:
+            write_rows(self._layout(), pages, asked or (terminal if self.view == "-nobatch" else 0))
+
+    def _layout(self) -> Layout:
+        from condor_cli.display import job_views
+
+        run_time = job_views.run_time_column(self.time)
+        if self.view == "-run":
+            host = self.source.pool.config.hostname if isinstance(self.source, QueueSource) else ""
+            return job_views.running_layout(run_time, host)
+        layouts = {
+            "-hold": job_views.held_layout,
+            "-hold-codes": job_views.hold_codes_layout,
+            "-idle": job_views.idle_layout,
+            "-grid": job_views.grid_layout,
+            "-factory": job_views.factory_layout,
+        }
+        return layouts[self.view]() if self.view in layouts else job_views.queue_layout(run_time)
+
+    def _write_totals(self, counts: Counter[int], gap: bool = True) -> None:
+        sys.stdout.write("\n" * gap)
+        source = self.source
+        if not isinstance(source, QueueSource):
+            write_totals([("query", counts)], _FILE_TOTALS_PADDING)
+            return
+        mine, everyone = source.totals()
+        own = [(source.pool.owner, mine)] if self.only_mine and source.hides_others else []
+        write_totals([("query", counts), *own, ("all users", everyone)])
+
+    def _write_summary_ad(self, pages: Iterable[AdTable]) -> None:
+        from condor_cli.classad.ad import Ad
+        from condor_cli.classad.table import AdTable
+
+        counts: Counter[int] = Counter()
+        for _ in counted(pages, counts):
+            pass
+        ad = Ad({"MyType": "Summary", **summary_attributes(counts)})
+        if isinstance(self.source, QueueSource):
+            mine, everyone = self.source.totals()
+            ad.update(summary_attributes(everyone, "Allusers"))
+            ad.update(summary_attributes(mine, "My") if self.only_mine else {})
+        self.output.write([AdTable.of([ad])], "condor_q")

@@ -1,0 +1,96 @@
+"""Turning whole columns of values into text, with the work done once per distinct value."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import repeat
+from typing import TYPE_CHECKING, Any, TypeVar, cast
+
+if TYPE_CHECKING:
+    from condor_cli.classad.table import AdTable
+
+Result = TypeVar("Result")
+
+_NOTHING = type(None)
+_LARGEST = 2.0**63
+
+
+def is_constant(values: Sequence[object]) -> bool:
+    return values[0] == values[-1] and values.count(values[0]) == len(values)
+
+
+def each(function: Callable[[Any], Result], values: Sequence[Any]) -> list[Result]:
+    """`function` of every value."""
+    kinds = set(map(type, values))
+    # Python takes 1, 1.0 and True for one key, and 0.0 and -0.0 too.
+    if float in kinds or {bool, int} <= kinds:
+        keys: Sequence[object] = list(map(id, values))
+        distinct = dict(zip(keys, values, strict=True))
+        results = dict(zip(distinct, map(function, distinct.values()), strict=True))
+        return list(map(results.__getitem__, cast("list[int]", keys)))
+    if values and is_constant(values):
+        return [function(values[0])] * len(values)
+    by_value = {value: function(value) for value in set(values)}
+    return list(map(by_value.__getitem__, values))
+
+
+def each_row(function: Callable[..., Result], *columns: Sequence[Any]) -> list[Result]:
+    """`function` of every row of the columns, which must not tell equal numbers apart."""
+    if columns[0] and all(map(is_constant, columns)):
+        return [function(*[column[0] for column in columns])] * len(columns[0])
+    rows = list(zip(*columns, strict=True))
+    results = {row: function(*row) for row in set(rows)}
+    return list(map(results.__getitem__, rows))
+
+
+def as_number(value: object) -> float | None:
+    """A number of a size that can be shown; otherwise None."""
+    return value if isinstance(value, (int, float)) and abs(value) <= _LARGEST else None
+
+
+def numbers(ads: AdTable, name: str) -> Sequence[float | None]:
+    """An attribute of every ad, or None where it is no number."""
+    values = ads.values(name)
+    if set(map(type, values)) <= {int, bool, _NOTHING}:
+        return cast("list[float | None]", values)
+    return each(as_number, values)
+
+
+def integers(ads: AdTable, name: str) -> Sequence[int]:
+    """An attribute of every ad, or 0 where it is no number."""
+    values = ads.values(name)
+    if set(map(type, values)) <= {int}:
+        return cast("list[int]", values)
+    return each(lambda value: int(as_number(value) or 0), values)
+
+
+def strings(ads: AdTable, name: str) -> Sequence[str | None]:
+    """An attribute of every ad, or None where it is no string."""
+    values = ads.values(name)
+    if set(map(type, values)) <= {str, _NOTHING}:
+        return cast("list[str | None]", values)
+    return [value if isinstance(value, str) else None for value in values]
+
+
+def spell(function: Callable[[Any], str], values: Sequence[Any]) -> list[str]:
+    """`each`, for a function that writes an integer as its digits."""
+    if values and set(map(type, values)) == {int} and values[0] != values[-1]:
+        return list(map(str, values))
+    return each(function, values)
+
+
+def join_rows(parts: Iterable[str | Sequence[str]], size: int) -> Iterator[str]:
+    """Row by row, the parts put together. A part is one text for all rows, or one for each."""
+    merged: list[str | Sequence[str]] = []
+    shared: list[str] = []
+    for part in parts:
+        if isinstance(part, str):
+            shared.append(part)
+        elif is_constant(part):
+            shared.append(part[0])
+        else:
+            merged += ["".join(shared), part]
+            shared = []
+    merged.append("".join(shared))
+    columns = [repeat(part, size) if isinstance(part, str) else part for part in merged if part]
+    return map("".join, zip(*columns, strict=True)) if columns else repeat("", size)

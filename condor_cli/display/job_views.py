@@ -1,0 +1,177 @@
+"""The tables with one line for each job."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from condor_cli.classad.expr import reference
+from condor_cli.display import job_cells, units
+from condor_cli.display.autoformat import job_ids
+from condor_cli.display.cells import each, integers, spell
+from condor_cli.display.layout import (
+    CUT,
+    FIT,
+    Column,
+    Layout,
+    Texts,
+    count_column,
+    formatted,
+    shown,
+    value_column,
+)
+
+if TYPE_CHECKING:
+    from condor_cli.classad.table import AdTable
+
+_LETTER_STATES = {"I": "idle", "H": "held", "X": "removed", "C": "done", "S": "suspended"}
+_GRID_STATES = {"IDLE": "idle", "PENDING": "idle", "RUNNING": "running", "COMPLETED": "done"}
+
+
+def run_time_column(option: str | None) -> Column:
+    """As -cputime or -cumulative-time ask, or else the current run's time."""
+    cumulative = option == "-cumulative-time"
+    if option == "-cputime":
+        return Column("    CPU_TIME", shown(units.duration, "RemoteUserCpu"), 12)
+    return Column("    RUN_TIME", partial(job_cells.run_times, cumulative=cumulative), 12)
+
+
+def queue_layout(run_time: Column, owner: Column | None = None) -> Layout:
+    return _job_layout(
+        owner or _owner_column(),
+        _date_column("  SUBMITTED", "QDate"),
+        run_time,
+        _status_column(),
+        value_column("PRI", reference("JobPrio")),
+        Column("SIZE", job_cells.megabytes, 4, CUT, show=partial(each, _size)),
+        Column("CMD", job_cells.descriptions),
+    )
+
+
+def running_layout(run_time: Column, this_host: str) -> Layout:
+    hosts = partial(job_cells.hosts, this_host=this_host)
+    return _job_layout(
+        _owner_column(),
+        _date_column("  SUBMITTED", "QDate"),
+        run_time,
+        Column("HOST(S)", hosts, state=lambda _: "running"),
+    )
+
+
+def held_layout() -> Layout:
+    since = _date_column("HELD_SINCE", "EnteredCurrentStatus")
+    return _job_layout(_owner_column(), since, *_hold_code_columns(), _hold_reason_column())
+
+
+def hold_codes_layout() -> Layout:
+    """For the first job of each hold code, with a JobCount."""
+    return Layout(
+        _owner_column(),
+        *_hold_code_columns(),
+        count_column("   COUNT", "JobCount", 8),
+        Column(" OLDEST_JOB_ID", job_ids, -14, FIT),
+        _date_column("HELD_SINCE", "EnteredCurrentStatus"),
+        _hold_reason_column(),
+        trimmed=True,
+    )
+
+
+def idle_layout() -> Layout:
+    return _job_layout(
+        _owner_column(),
+        Column("UNIVERSE", shown(job_cells.universe_name, "JobUniverse"), -9),
+        count_column("CPUS", "RequestCpus", 4),
+        count_column("MEMORY", "RequestMemory", 6),
+        Column("STARTS", lambda ads: spell(str, integers(ads, "NumShadowStarts")), 6, FIT),
+        value_column("LAST_HOST", reference("LastRemoteHost")),
+    )
+
+
+def grid_layout() -> Layout:
+    return _job_layout(
+        _owner_column(),
+        Column("STATUS", job_cells.grid_statuses, -10, CUT, state=_grid_state),
+        Column("GRID->MANAGER    HOST", job_cells.grid_resources, -27, CUT),
+        Column("GRID_JOB_ID", job_cells.grid_job_ids),
+    )
+
+
+def factory_layout() -> Layout:
+    cluster, _ = _id_columns()
+    return Layout(
+        cluster,
+        Column("", lambda ads: [""] * len(ads), -3, prefixed=False),
+        _owner_column(),
+        _date_column("  SUBMITTED", "QDate"),
+        count_column("LIMIT", "JobMaterializeLimit", 6),
+        count_column("PRESNT", "JobsPresent", 6),
+        count_column("  RUN ", "JobsRunning", 6),
+        count_column("  IDLE", "JobsIdle", 6),
+        count_column("  HOLD", "JobsHeld", 6),
+        count_column("NEXTID", "JobMaterializeNextProcId", 6),
+        Column("MODE", lambda ads: ["Norm"] * len(ads), -4),
+        Column("DIGEST", lambda ads: [""] * len(ads)),
+        trimmed=True,
+    )
+
+
+def history_layout() -> Layout:
+    return Layout(
+        Column(" ID", job_ids, -12),
+        _owner_column(),
+        _date_column("  SUBMITTED", "QDate"),
+        Column("  RUN_TIME", job_cells.total_times, -12),
+        _status_column(),
+        Column("  COMPLETED", shown(units.date, "CompletionDate"), 11),
+        Column("CMD", job_cells.descriptions),
+    )
+
+
+def _job_layout(*columns: Column) -> Layout:
+    return Layout(*_id_columns(), *columns, trimmed=True)
+
+
+def _id_columns() -> tuple[Column, Column]:
+    return (
+        Column(" ID", _dotted_clusters, 5, FIT),
+        Column("", lambda ads: spell(str, integers(ads, "ProcId")), -3, FIT, prefixed=False),
+    )
+
+
+def _dotted_clusters(ads: AdTable) -> Texts:
+    return each("{}.".format, integers(ads, "ClusterId"))
+
+
+def _owner_column() -> Column:
+    return Column("OWNER", job_cells.owners, -14, CUT, absent="??")
+
+
+def _date_column(heading: str, name: str) -> Column:
+    return Column(heading, shown(units.date, name), 11, absent="??")
+
+
+def _status_column() -> Column:
+    return Column("ST", job_cells.status_letters, -2, state=_letter_state)
+
+
+def _hold_code_columns() -> tuple[Column, Column]:
+    code = Column("CODE", formatted("HoldReasonCode", "%d"), 4, FIT, absent="?")
+    subcode = Column("/SUB", formatted("HoldReasonSubCode", "/%-3d"), 4, FIT, prefixed=False)
+    code.state = subcode.state = lambda _: "held"
+    return code, subcode
+
+
+def _hold_reason_column() -> Column:
+    return value_column("HOLD_REASON", reference("HoldReason"))
+
+
+def _size(megabytes: float | None) -> str | None:
+    return None if megabytes is None else f"{megabytes:.1f}"
+
+
+def _letter_state(letters: str) -> str:
+    return _LETTER_STATES.get(letters.strip(), "running")
+
+
+def _grid_state(word: str) -> str:
+    return _GRID_STATES.get(word.strip(), "held")

@@ -1,0 +1,64 @@
+"""Streams of pages of ads: limiting them, looking ahead, and adding attributes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+
+from condor_cli.classad.ad import Ad, Cell
+from condor_cli.classad.table import AdGroup, AdTable, Table
+
+
+def limited(pages: Iterable[Table], limit: int | None) -> Iterator[Table]:
+    """The first `limit` ads. No page is read beyond them."""
+    for page in pages:
+        if limit is not None:
+            if len(page) >= limit:
+                yield page.take(range(limit))
+                return
+            limit -= len(page)
+        yield page
+
+
+def peek(pages: Iterable[Table]) -> tuple[Table | None, Iterator[Table]]:
+    """The first page that has ads, and all such pages."""
+    rest = filter(None, pages)
+    first = next(rest, None)
+    return first, chain([first], rest) if first else rest
+
+
+class Stamped(AdTable):
+    """A table whose ads all have one attribute more."""
+
+    def __init__(self, table: AdTable, name: str, value: int) -> None:
+        super().__init__()
+        self.table = table
+        self._name = name
+        self._value = value
+
+    def __len__(self) -> int:
+        return len(self.table)
+
+    def take(self, rows: Sequence[int]) -> Stamped:
+        return Stamped(self.table.take(rows), self._name, self._value)
+
+    def ad(self, row: int) -> Ad:
+        return self._stamp(self.table.ad(row))
+
+    @property
+    def groups(self) -> list[AdGroup]:
+        return [
+            AdGroup(
+                self._stamp(group.shared.copy()),
+                group.size,
+                {name: group.column(key) for key, name in group.varying.items()},
+            )
+            for group in self.table.groups
+        ]
+
+    def _stamp(self, ad: Ad) -> Ad:
+        ad[self._name] = self._value
+        return ad
+
+    def _read_column(self, key: str) -> list[Cell]:
+        return [self._value] * len(self) if key == self._name.lower() else self.table.column(key)
