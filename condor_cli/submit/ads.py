@@ -1,0 +1,165 @@
+"""From a description to job ads, a page of jobs at a time."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from condor_cli.classad.ad import MISSING, Ad, Cell, Changes
+from condor_cli.errors import Hint, Origin, UserError
+from condor_cli.jobs.status import IDLE, LOCAL, SCHEDULER, VANILLA
+from condor_cli.submit import hints
+from condor_cli.submit.description import STDIN, Additions, Description, Expander, Submitter
+from condor_cli.submit.files import Files
+from condor_cli.submit.keywords import KEYWORDS, Keyword
+from condor_cli.submit.page import PAGE_SIZE, Block, Context, Page
+from condor_cli.version import CONDOR_PLATFORM, CONDOR_VERSION
+
+if TYPE_CHECKING:
+    from condor_cli.classad.table import AdGroup
+
+# The modules of `rules`, in order. Those not marked True load only if one of their commands is set.
+_RULES = {
+    "program": True,
+    "environment": False,
+    "containers": False,
+    "universes": False,
+    "transfer": True,
+    "resources": True,
+    "gpus": False,
+    "labels": False,
+    "retries": False,
+    "timing": False,
+    "custom": True,
+    "requirements": True,
+}
+_BY_UNIVERSE = ("containers", "universes")
+_COUNTS = """CommittedSlotTime CommittedSuspensionTime CommittedTime CumulativeSlotTime CurrentHosts
+    CumulativeSuspensionTime ExitStatus JobNotification JobPrio JobSubmitMethod LastSuspensionTime
+    NumCkpts NumJobCompletions NumJobStarts NumRestarts NumSystemHolds TotalSuspensions"""
+_TIMES = """CumulativeRemoteSysCpu CumulativeRemoteUserCpu Rank RemoteSysCpu RemoteUserCpu
+    RemoteWallClockTime"""
+_NEW_JOB = Ad(
+    {
+        **dict.fromkeys(_COUNTS.split(), 0),
+        **dict.fromkeys(_TIMES.split(), 0.0),
+        "CondorPlatform": CONDOR_PLATFORM,
+        "CondorVersion": CONDOR_VERSION,
+        "Environment": "",
+        "ExitBySignal": False,
+        "JobStatus": IDLE,
+        "LeaveJobInQueue": False,
+        "MaxHosts": 1,
+        "MinHosts": 1,
+        "MyType": "Job",
+        "TargetType": "Machine",
+    }
+)
+
+
+class JobAds:
+    """The jobs of one submission. `attributes` are forced on each, last of all."""
+
+    def __init__(
+        self,
+        description: Description,
+        submitter: Submitter,
+        reserve: Callable[[], int],
+        attributes: Changes | None = None,
+    ) -> None:
+        files = Files(submitter.folder)
+        self._context = Context(submitter, files, Origin(description.name), {})
+        self._expander = Expander(description, submitter, files, reserve)
+        self._attributes = attributes or {}
+
+    def groups(self, additions: Additions, queued: bool = True) -> Iterator[tuple[int, AdGroup]]:
+        """The ads in order, with their cluster's id. `queued` adds what the queue would."""
+        try:
+            for cluster, blocks in _paged(self._expander.blocks(additions)):
+                page = Page(blocks, self._context)
+                self._fill(page, cluster)
+                if queued:
+                    _stamp(page)
+                yield cluster, page.group()
+        except UserError as error:
+            hints.blame_misspelling(error, self._expander.table)
+            raise
+
+    def hints(self, expected: Iterable[str] = ()) -> list[Hint]:
+        """The likely mistakes, once `groups` has ended. `expected` macros may go unused."""
+        self._expander.table.used.update(map(str.lower, expected))
+        found = [*self._expander.table.hints, *self._context.hints.values()]
+        if self._context.submitter.warn_unused and self._expander.total:
+            found += hints.unused_lines(self._expander)
+        return found
+
+    def _fill(self, page: Page, cluster: int) -> None:
+        now, source = self._context.submitter.now, self._context.source.file
+        page.shared = _NEW_JOB.copy()
+        page.shared.update({"ClusterId": cluster, "QDate": now, "EnteredCurrentStatus": now})
+        if source and source != STDIN:
+            page.shared["JobSubmitFile"] = source
+        keywords = [KEYWORDS[name] for name in page.settings if name in KEYWORDS]
+        for keyword in keywords:
+            if not keyword.rule:
+                _set_simple(page, keyword)
+        wanted = {keyword.rule for keyword in keywords}
+        for module, always in _RULES.items():
+            if always or module in wanted or (module in _BY_UNIVERSE and _is_unusual(page)):
+                import_module(f"condor_cli.submit.rules.{module}").apply(page)
+        for attribute, cell in self._attributes.items():
+            page.set(attribute, cell)
+        hints.check_page(page)
+
+
+def _is_unusual(page: Page) -> bool:
+    """Whether the universe calls for rules of its own, though none of their commands is set."""
+    universe = page.get("JobUniverse")
+    return (
+        universe not in (VANILLA, LOCAL, SCHEDULER)
+        or page.get("WantDocker") is not MISSING
+        or page.get("WantContainer") is not MISSING
+    )
+
+
+def _set_simple(page: Page, keyword: Keyword) -> None:
+    name = keyword.name
+    texts = page.settings[name]
+    if keyword.lacking and texts and str(texts).lower() != "false":
+        page.hint(name, f"{name} has no effect here: {keyword.lacking}.", None)
+    if keyword.attribute:
+        page.assign(name, keyword.attribute, keyword.convert)
+
+
+def _paged(blocks: Iterable[tuple[int, Block]]) -> Iterator[tuple[int, list[Block]]]:
+    """Small blocks of one cluster share a page, so that many queue statements cost little."""
+    waiting: list[Block] = []
+    current = size = 0
+    for cluster, block in blocks:
+        if waiting and (cluster != current or size + block.size > PAGE_SIZE):
+            yield current, waiting
+            waiting, size = [], 0
+        current = cluster
+        waiting.append(block)
+        size += block.size
+    if waiting:
+        yield current, waiting
+
+
+def _stamp(page: Page) -> None:
+    """The owner, and sizes that are rounded so that similar jobs look alike."""
+    submitter = page.context.submitter
+    page.set("Owner", submitter.owner)
+    page.set("User", f"{submitter.owner}@{submitter.config.text('UID_DOMAIN')}")
+    for attribute in ("DiskUsage", "ExecutableSize", "ImageSize", "NumCkpts"):
+        page.set(f"{attribute}_RAW", page.get(attribute))
+        page.set(attribute, page.computed(_rounded, attribute))
+
+
+def _rounded(size: Cell) -> Cell:
+    """Up to a quarter of a power of ten, the next one from half way on: 1025 to 1250."""
+    if not isinstance(size, int) or size < 5:
+        return size
+    step: int = 10 ** len(str(size // 5))
+    return -(-size * 4 // step) * step // 4

@@ -1,0 +1,249 @@
+"""Reading a submit description: the expanded settings of every job, a queue statement at a time."""
+
+from __future__ import annotations
+
+import os
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import chain
+from typing import TYPE_CHECKING, NamedTuple
+
+from condor_cli.errors import Hint, Origin, UserError
+from condor_cli.macros.lines import SUBMIT, Statement
+from condor_cli.macros.reader import Reader
+from condor_cli.macros.table import MacroTable, Setting
+from condor_cli.macros.template import Rows, Template, literal
+from condor_cli.submit.items import Queue, read_queue
+from condor_cli.submit.keywords import setting_key
+from condor_cli.submit.page import PAGE_SIZE, Block, collapsed
+from condor_cli.submit.submitter import Submitter as Submitter
+from condor_cli.text import read_text
+
+if TYPE_CHECKING:
+    from condor_cli.submit.files import Files
+
+STDIN = "(stdin)"
+COMMAND_LINE = "(command line)"
+_COUNTERS = ("process", "procid", "step", "row", "itemindex")
+_KNOBS = ("arch", "opsys", "opsysandver", "opsysmajorver", "opsysver", "spool")
+_DATES = {"year": "%Y", "month": "%m", "day": "%d"}
+_BLOCK_WEIGHT = 128 << 20  # jobs with very long values of their own come in smaller blocks
+
+
+class Description(NamedTuple):
+    """A submit file's text. Its statements are cached, so using one again is cheap."""
+
+    text: str
+    name: str
+
+    @staticmethod
+    def read(path: str, folder: str = "") -> Description:
+        if path == "-":
+            return Description(read_text(path), STDIN)
+        return Description(read_text(os.path.join(folder, path)), path)
+
+
+class Additions(NamedTuple):
+    """What a caller adds to a description.
+
+    `before` is set ahead of the file; the lines of `append` and then `after`, ahead of each queue
+    statement. `queue` stands in for the statement that the file lacks; None requires one.
+    """
+
+    before: Mapping[str, str] = {}
+    after: Mapping[str, str] = {}
+    append: Sequence[str] = ()
+    queue: str | None = ""
+    queue_conflicts: bool = False  # whether the file must then have none
+    most_jobs: int = 0
+    single_cluster: bool = False
+
+
+class Expander:
+    """One pass over a description. `reserve` is called for each new cluster's id."""
+
+    def __init__(
+        self,
+        description: Description,
+        submitter: Submitter,
+        files: Files,
+        reserve: Callable[[], int],
+    ) -> None:
+        self.description = description
+        self.submitter = submitter
+        self.table = MacroTable(
+            submitter.folder,
+            submitter.environ,
+            functions={"FILESIZE": files.total_size},
+            fallback=self._built_in,
+        )
+        self.variables: dict[str, Setting] = {}
+        self.last_queued: dict[str, Setting] = {}
+        self.total = 0
+        self._reader = Reader(self.table, SUBMIT, self._template_text)
+        self._reserve = reserve
+        self._cluster: int | None = None
+        self._proc = 0
+        self._executable = ""
+
+    def blocks(self, additions: Additions) -> Iterator[tuple[int, Block]]:
+        """Each block with its cluster's id."""
+        for statement in self._queue_statements(additions):
+            for line in additions.append:
+                list(self._reader.read(line, "-append"))
+            for name, text in additions.after.items():
+                self.table.define(name, text, Origin(COMMAND_LINE))
+            queue = read_queue(statement, self.table)
+            self._count(queue, additions.most_jobs, statement.origin)
+            if queue.size:
+                self._choose_cluster(additions.single_cluster)
+                yield from self._expand(queue, statement.origin)
+            elif not queue.repeats:
+                self.table.warn(Hint("the count is 0, so this queues no jobs.", statement.origin))
+            self.last_queued = self.table.settings.copy()
+
+    def _queue_statements(self, additions: Additions) -> Iterator[Statement]:
+        for name, text in additions.before.items():
+            self.table.define(name, text, Origin(COMMAND_LINE))
+        statement = None
+        for statement in self._reader.read(*self.description):
+            if additions.queue_conflicts:
+                cause = "-queue argument conflicts with queue statement in submit file."
+                raise UserError(cause, statement.origin, "Remove one of them.")
+            yield statement
+        if statement is None:
+            if additions.queue is None:
+                raise UserError(
+                    "there is no queue statement, so no job is described.",
+                    Origin(self.description.name),
+                    "End the file with the line: queue",
+                )
+            yield from self._reader.read(f"queue {additions.queue}", "-queue")
+
+    def _count(self, queue: Queue, most_jobs: int, where: Origin) -> None:
+        self.total += queue.size
+        if 0 < most_jobs < self.total:
+            raise UserError(f"Number of submitted jobs would exceed -maxjobs ({most_jobs})", where)
+        limit = self.submitter.config.integer("MAX_JOBS_PER_SUBMISSION")
+        if self.total > limit:
+            raise UserError(
+                f"{self.total} jobs are more than the limit of {limit} in one submission.",
+                where,
+                "Split the submission, or raise MAX_JOBS_PER_SUBMISSION.",
+            )
+
+    def _choose_cluster(self, single: bool) -> None:
+        """A change in the text of `executable` starts a new cluster."""
+        setting = self.table.settings.get("executable")
+        executable = setting.text if setting else ""
+        if self._proc and executable != self._executable:
+            if single:
+                cause = "this executable starts a second cluster, which -single-cluster forbids."
+                raise UserError(cause, setting and setting.origin)
+            self._cluster, self._proc = None, 0
+        self._executable = executable
+
+    def _cluster_id(self) -> int:
+        if self._cluster is None:
+            self._cluster = self._reserve()
+        return self._cluster
+
+    def _expand(self, queue: Queue, where: Origin) -> Iterator[tuple[int, Block]]:
+        table = self.table
+        own = {name.lower(): Setting(name, f"$({name})", where) for name in queue.variables}
+        self.variables.update(own)
+        variables = [*own, *(name for name in _COUNTERS if name not in table.settings)]
+        fixed: dict[str, str | list[str]] = {}
+        templates: dict[str, Template] = {}
+        origins: dict[str, Origin | None] = {}
+        for key, (_, text, origins[key]) in self._job_settings(own).items():
+            if "$" in text:
+                template = table.template(text, variables, origins[key])
+                if template.text is None:
+                    templates[key] = template
+                    continue
+                text = template.text.strip()
+            fixed[key] = text or _empty(key)
+        length = sum(template.weight for template in templates.values())
+        most = min(max(_BLOCK_WEIGHT // (length + 1), 1), PAGE_SIZE)
+        for start in range(0, queue.size, most):
+            jobs = range(start, min(start + most, queue.size))
+            rows = Rows(_Variables(queue, jobs, self._proc), len(jobs))
+            settings = fixed.copy()
+            for key, template in templates.items():
+                texts = list(map(str.strip, template.fill(rows)))
+                settings[key] = collapsed(
+                    [t or _empty(key) for t in texts] if "" in texts else texts
+                )
+            self._proc += len(jobs)
+            yield self._cluster_id(), Block(len(jobs), settings, origins)
+
+    def _job_settings(self, own: dict[str, Setting]) -> dict[str, Setting]:
+        """The settings that are commands or attributes. Of two aliases, the main one wins."""
+        chosen: dict[str, Setting] = {}
+        for setting in chain(self.table.settings.values(), own.values()):
+            key = setting_key(setting.name)
+            if key and (key not in chosen or setting.name.lower() == key.lower()):
+                chosen[key] = setting
+        return chosen
+
+    def _built_in(self, name: str) -> str | None:
+        now = self.submitter.now
+        if name in ("cluster", "clusterid"):
+            return str(self._cluster_id())
+        if name in _KNOBS:
+            return self.submitter.config.get(name)
+        if name in _DATES:
+            return time.strftime(_DATES[name], time.localtime(now))
+        if name == "node":
+            parallel = (self.table.value("universe") or "").lower() == "parallel"
+            return "#pArAlLeLnOdE#" if parallel else None
+        if name in ("request_memory", "request_cpus"):
+            alias = self.table.settings.get(name.replace("_", ""))
+            return alias.text if alias else None
+        return {
+            "jobid": "$(ClusterId).$(ProcId)",
+            "submit_file": "" if self.description.name == STDIN else literal(self.description.name),
+            "submit_time": str(now),
+            "islinux": str(int(os.uname().sysname == "Linux")),
+            "iswindows": "0",
+        }.get(name)
+
+    def _template_text(self, category: str, name: str) -> str | None:
+        if category.lower() != "template":
+            return None
+        return self.submitter.config.raw(f"SUBMIT_TEMPLATE_{name}") if name else ""
+
+
+def _empty(key: str) -> str:
+    """An empty command is as good as none, but an empty attribute is set, to undefined."""
+    return "undefined" if key.startswith("MY.") else ""
+
+
+class _Variables(dict[str, Sequence[str]]):
+    """The per-job macros of some of a statement's jobs. Counters are spelled only if used."""
+
+    def __init__(self, queue: Queue, jobs: range, proc: int) -> None:
+        self._queue, self._jobs, self._proc = queue, jobs, proc
+        if queue.variables:
+            items = [queue.items[index] for index in self._indexes()]
+            self.update(zip(map(str.lower, queue.variables), queue.fields(items), strict=True))
+            if "$" in "".join(items):  # an item may name any counter
+                self.update({name: self[name] for name in _COUNTERS})
+
+    def __missing__(self, name: str) -> Sequence[str]:
+        numbers: Sequence[int]
+        if name == "step":
+            numbers = [job % self._queue.repeats for job in self._jobs]
+        elif name in ("row", "itemindex"):
+            numbers = self._indexes()
+        else:
+            numbers = range(self._proc, self._proc + len(self._jobs))
+        column = self[name] = list(map(str, numbers))
+        return column
+
+    def _indexes(self) -> Sequence[int]:
+        chosen, repeats, jobs = self._queue.chosen, self._queue.repeats, self._jobs
+        if repeats == 1:
+            return chosen[jobs.start : jobs.stop]
+        return [chosen[job // repeats] for job in jobs]

@@ -1,0 +1,150 @@
+"""Likely mistakes in a file that HTCondor accepts. A correct file gets none of these."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from condor_cli.classad.ad import MISSING, Cell
+from condor_cli.classad.expr import Expr
+from condor_cli.errors import Hint, UserError, nearest
+from condor_cli.submit.keywords import KEYWORDS, SPELLINGS, setting_key
+from condor_cli.submit.page import Page, as_written
+from condor_cli.submit.rules.program import NO_EXECUTABLE
+
+if TYPE_CHECKING:
+    from condor_cli.macros.table import MacroTable, Setting
+    from condor_cli.submit.description import Expander
+
+_RULED_EXPRESSIONS = {
+    "requirements": "Requirements",
+    "rank": "Rank",
+    "request_cpus": "RequestCpus",
+    "request_memory": "RequestMemory",
+    "request_disk": "RequestDisk",
+    "request_gpus": "RequestGPUs",
+    "require_gpus": "RequireGPUs",
+    "retry_until": "OnExitRemove",
+    "deferral_time": "DeferralTime",
+    "concurrency_limits_expr": "ConcurrencyLimits",
+}
+# Beginnings of the attributes that a job gains later, or that slots have.
+_LATER_NAMES = """Arch Assigned Completion Cpus CurrentTime DAG Detected Disk Exit GPUs GlobalJobId
+    Grid Has HoldReason Job Last Machine Match Memory MY. Num OpSys Owner ProcId Remote Request
+    ResidentSetSize ServerTime Slot TARGET. Total User"""
+_OTHER_SYSTEMS = {"num_retries": "max_retries", "retries": "max_retries", "job_name": "batch_name"}
+_UNSUPPORTED_STEMS = ("azure_", "ec2_", "gce_", "cloud_label_", "xen_", "wantnametag")
+_LEAST_DISK = 10_000  # KiB; a bare number below this was surely meant as MB or GB
+_LEAST_MEMORY = 16  # MiB; likewise as GB
+
+
+def check_page(page: Page) -> None:
+    """Values that vary from job to job are judged by the first."""
+    for name, texts in page.settings.items():
+        text = texts if isinstance(texts, str) else texts[0]
+        keyword = KEYWORDS.get(name)
+        attribute = keyword.attribute or _RULED_EXPRESSIONS.get(name) if keyword else name[3:]
+        if not (text and attribute):
+            continue
+        cells = page.get(attribute)
+        term = cells[0] if isinstance(cells, list) else cells
+        if isinstance(term, Expr) and "(" in text:
+            _check_functions(page, name, term)
+        if name.startswith("MY."):
+            _check_attribute(page, name, text, term)
+        elif name.startswith("request_"):
+            _check_request(page, name, text, term)
+
+
+def _check_functions(page: Page, name: str, term: Expr) -> None:
+    from condor_cli.classad.survey import unknown_functions
+
+    for function in unknown_functions(term):
+        from condor_cli.classad.functions.catalog import FUNCTIONS
+
+        meant = nearest(function, (known.name for known in FUNCTIONS.values()))
+        cause = f"{as_written(name)} calls {function}(), which does not exist and gives error."
+        page.hint(name, cause, meant and f"Did you mean {meant}()?", function)
+
+
+def _is_stray_text(page: Page, text: str, term: Cell) -> bool:
+    """Whether unquoted words were read as attributes that nothing will ever set."""
+    if not isinstance(term, Expr) or not re.fullmatch(r"\w[\w./:-]*", text, re.ASCII):
+        return False
+    names = re.findall(r"(?<![\w.])[A-Za-z_]\w*\.?", text)
+    later = tuple(_LATER_NAMES.split())
+    if not names:
+        return text.count("-") + text.count("/") > 1  # a date
+    return not any(n.startswith(later) or page.get(n.rstrip(".")) is not MISSING for n in names)
+
+
+def _check_attribute(page: Page, name: str, text: str, term: Cell) -> None:
+    written, key = as_written(name), name[3:].lower()
+    if _is_stray_text(page, text, term):
+        cause = f"{written} = {text} is an expression, not text, because it has no quotes."
+        page.hint(name, cause, f'For text, write: {written} = "{text}"')
+    if key in ("holdreason", "holdreasonsubcode"):
+        ending = "reason" if key == "holdreason" else "subcode"
+        for policy in filter(page.settings.get, ("periodic_hold", "on_exit_hold")):
+            cause = f"{written} is overwritten when {policy} holds the job."
+            page.hint(name, cause, f"Write instead: {policy}_{ending} = {text}", "policy")
+    elif key == "singularityimage" or (key == "wantdocker" and term is True):
+        cause = f"{written} starts no container here: the job runs directly on this machine."
+        page.hint(name, cause, None, "container")
+
+
+def _check_request(page: Page, name: str, text: str, term: Cell) -> None:
+    if isinstance(term, str) or _is_stray_text(page, text, term):
+        remedy = "Write a number without quotes, such as 2, or 2GB for memory and disk."
+        page.hint(name, f"{name} = {text} is not a number, so no slot will fit.", remedy)
+    elif isinstance(term, (int, float)) and term < 0:
+        page.hint(name, f"{name} = {text} is negative.", "Request what the job needs.")
+    elif isinstance(term, int) and text.replace(".", "").isdigit():
+        if name == "request_disk" and 0 < term < _LEAST_DISK:
+            page.hint(
+                name, f"{name} = {text} means {text} KiB.", f"Add a unit: {text}MB or {text}GB"
+            )
+        elif name == "request_memory" and 0 < term <= _LEAST_MEMORY:
+            page.hint(
+                name, f"{name} = {text} means {text} MiB.", f"Add a unit: {text}MB or {text}GB"
+            )
+
+
+def _unread(table: MacroTable) -> Iterator[Setting]:
+    for key, setting in table.settings.items():
+        if key not in table.used and not setting_key(setting.name):
+            yield setting
+
+
+def _meant_command(name: str) -> str | None:
+    close = nearest(name, SPELLINGS, cutoff=0.8) if len(name) < 60 else None
+    return _OTHER_SYSTEMS.get(name.lower()) or (close and SPELLINGS[close])
+
+
+def unused_lines(expander: Expander) -> Iterator[Hint]:
+    table = expander.table
+    for count, (name, text, where) in enumerate(_unread(table)):
+        if name.lower().startswith(_UNSUPPORTED_STEMS) or "_oauth_" in name.lower():
+            yield Hint(f"{name} has no effect here: this pool lacks the feature.", where)
+            continue
+        meant = _meant_command(name) if count < 50 else None
+        cause = f"the line '{name} = {text[:100]}' was unused by condor_submit."
+        yield Hint(cause, where, f"Did you mean {meant}?" if meant else "Is it a typo?")
+    for key, (name, _, where) in expander.variables.items():
+        if key != "item" and key not in table.used and not setting_key(name):
+            cause = f"the Queue variable '{name}' was unused by condor_submit."
+            yield Hint(cause, where, f"Refer to it as $({name}).")
+    for key, setting in table.settings.items():
+        if setting is not expander.last_queued.get(key) and setting_key(setting.name):
+            cause = f"{as_written(setting.name)} comes after the last queue, so it affects no job."
+            yield Hint(cause, setting.origin, "Move it above the queue statement.")
+
+
+def blame_misspelling(error: UserError, table: MacroTable) -> None:
+    """Point a complaint about a missing executable at the line that was meant to give one."""
+    if error.cause == NO_EXECUTABLE:
+        for name, _, where in _unread(table):
+            if nearest(name, ["executable"], cutoff=0.5):
+                error.where = where
+                error.remedy = f"Did you mean 'executable' instead of '{name}'?"

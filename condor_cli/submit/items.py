@@ -1,0 +1,170 @@
+"""The queue statement: how many jobs, and the item that each gets."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from condor_cli.errors import Hint, Origin, UserError, nearest
+from condor_cli.macros.calls import is_name
+from condor_cli.submit.values import constant, words
+from condor_cli.text import encode, read_text
+
+if TYPE_CHECKING:
+    from condor_cli.macros.lines import Statement
+    from condor_cli.macros.table import MacroTable
+
+_FORMS = ("in", "from", "matching")
+_UNIT_SEPARATOR = "\x1f"
+
+
+class Queue(NamedTuple):
+    """`repeats` jobs for each item that `chosen` indexes. A plain `queue` has one empty item."""
+
+    repeats: int
+    variables: Sequence[str] = ()
+    items: Sequence[str] = ("",)
+    chosen: range = range(1)
+    commas_only: bool = False
+
+    @property
+    def size(self) -> int:
+        return self.repeats * len(self.chosen)
+
+    def fields(self, items: Sequence[str]) -> list[Sequence[str]]:
+        """A column for each variable. The last one takes the rest of the item."""
+        if len(self.variables) < 2:
+            return [items] * len(self.variables)
+        text = "\n".join(items)
+        if self.commas_only or _UNIT_SEPARATOR in text:
+            return list(zip(*map(self._split, items), strict=True))
+        return list(zip(*re.findall(self._pattern(), text), strict=True))
+
+    def _pattern(self) -> str:
+        return "(?m)^" + r"([^, \t\n]*)[ \t]*,?[ \t]*" * (len(self.variables) - 1) + "(.*)$"
+
+    def _split(self, item: str) -> Sequence[str]:
+        width = len(self.variables)
+        if not self.commas_only and _UNIT_SEPARATOR not in item:
+            fields: Sequence[str] = re.findall(self._pattern(), item)[0]
+            return fields
+        fields = item.split(_UNIT_SEPARATOR if _UNIT_SEPARATOR in item else ",", width - 1)
+        return [field.strip(" \t") for field in fields] + [""] * (width - len(fields))
+
+
+def read_queue(statement: Statement, table: MacroTable) -> Queue:
+    where = statement.origin
+    text = table.expand(statement.text, where).strip()
+    form = None
+    if text and not text.isdigit():
+        form = re.search(r"(?i)(?:^|(?<=[\s,]))(in|from|matching)(?:$|(?=[\s(\[]))", text)
+    if not form:
+        return Queue(_count(text, where))
+    count, variables = _split_head(text[: form.start()])
+    repeats = _count(count, where)
+    keyword = form[1].lower()
+    option, span, rest = _split_tail(keyword, text[form.end() :].strip(), where)
+    if statement.items is not None:
+        lines = [rest.removeprefix("(").strip(), *statement.items]
+    elif rest.startswith("(") and rest.endswith(")"):
+        lines = [rest[1:-1].strip()]
+    elif rest.startswith("(") or not rest:
+        remedy = "Nothing may follow the list's ')'." if rest else None
+        raise UserError(f"'{keyword}' must be followed by the items.", where, remedy)
+    else:
+        lines = _external_lines(rest, table, where) if keyword == "from" else [rest]
+    if keyword == "from":
+        items = [line for line in lines if line]
+    else:
+        items = re.findall(r"[^, \t\n]+", "\n".join(lines))
+    if keyword == "matching":
+        items = _matches([table.expand(item, where) for item in items], option, table, where)
+    header = [name.strip() for name in items[0].split(",")] if option == "table" and items else []
+    headed = bool(header) and all(map(is_name, header))
+    if headed:
+        variables, items = header, items[1:]
+    chosen = range(len(items))[span]
+    if not chosen:
+        table.warn(Hint(f"queue {text[:100]} has no items, so it queues no jobs.", where))
+    return Queue(repeats, variables or ["Item"], items, chosen, headed)
+
+
+def _count(text: str, where: Origin) -> int:
+    if not text:
+        return 1
+    value = int(text) if text.isascii() and text.isdigit() and len(text) < 40 else constant(text)
+    if not isinstance(value, (int, float)) or value - value != 0:
+        meant = next(filter(None, (nearest(word, _FORMS) for word in text.split()[1:9])), None)
+        remedy = "Write: queue [COUNT] [VARIABLES in|from|matching ITEMS]"
+        if "#" in text:
+            remedy = "A comment cannot follow a statement on its line."
+        cause = f"Invalid Queue count expression: {text[:100]}"
+        raise UserError(cause, where, f"Did you mean '{meant}'?" if meant else remedy)
+    if value < 0:
+        raise UserError(f"Queue count out of range: {text}", where, "It cannot be negative.")
+    return int(value)
+
+
+def _split_head(head: str) -> tuple[str, list[str]]:
+    """The count, and the names that follow it."""
+    variables: list[str] = []
+    head = head.rstrip(" \t,")
+    for word in reversed(words(head)):
+        if not is_name(word) or word[0].isdigit() or word[0] in "./":
+            break
+        variables.append(word)
+        head = head.removesuffix(word).rstrip(" \t,")
+    return head.strip(), variables[::-1]
+
+
+def _split_tail(keyword: str, tail: str, where: Origin) -> tuple[str, slice, str]:
+    """The form's option, the slice, and the items or their source."""
+    options = {"matching": "files?|dirs?|any", "from": "table"}.get(keyword, "(?!)")
+    option = re.match(rf"(?i)({options})(?:\s+|(?=[(\[]))", tail)
+    tail = tail[option.end() :] if option else tail
+    name = option[1].lower() if option else ""
+    bounds = re.match(r"\[((?:\s*(?:-?\d{1,18}\s*)?:){0,2}\s*(?:-?\d{1,18}\s*)?)\](?![^\s(])", tail)
+    if not bounds:
+        return name, slice(None), tail
+    numbers = [int(bound) if bound.strip() else None for bound in bounds[1].split(":")]
+    start, stop, step = (*numbers, None, None)[:3]
+    if step is not None and step < 1:
+        raise UserError(f"the step of the slice {bounds[0]} must be 1 or more.", where)
+    return name, slice(start, stop, step), tail[bounds.end() :].strip()
+
+
+def _external_lines(source: str, table: MacroTable, where: Origin) -> list[str]:
+    if source.endswith("|"):
+        from condor_cli.macros.commands import command_output
+
+        text = command_output(source[:-1].strip(), table.folder, table.environ, where)
+    else:
+        text = read_text(source if source == "-" else os.path.join(table.folder, source), where)
+    if "\\" in text:
+        text = re.sub(r"\\[ \t]*\n[ \t]*", "", text)
+    lines = [line.strip(" \t\r") for line in text.split("\n")]
+    comment = "#" in text and next((n for n, line in enumerate(lines, 1) if line[:1] == "#"), 0)
+    if comment:
+        cause = "this line is an item, and gets a job: an item file has no comments."
+        table.warn(Hint(cause, Origin(source, comment), "Delete it, or skip it with a slice."))
+    return lines
+
+
+def _matches(patterns: list[str], option: str, table: MacroTable, where: Origin) -> list[str]:
+    """Sorted within each pattern, without repeats. Folders end in a slash."""
+    from glob import glob
+
+    found: dict[str, None] = {}
+    for pattern in patterns:
+        names = [
+            name.rstrip("/") + "/" if os.path.isdir(os.path.join(table.folder, name)) else name
+            for name in glob(pattern, root_dir=table.folder)
+        ]
+        if option.startswith(("file", "dir")):
+            names = [name for name in names if name.endswith("/") == option.startswith("dir")]
+        if not names and len(patterns) > 1:
+            table.warn(Hint(f"nothing matches {pattern}.", where))
+        found.update(dict.fromkeys(sorted(names, key=encode)))
+    return list(found)

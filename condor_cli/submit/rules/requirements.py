@@ -1,0 +1,154 @@
+"""The Requirements expression: the user's own, then the clauses that the job's needs imply."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from condor_cli.classad.ad import MISSING, Cell
+from condor_cli.classad.expr import Expr, parse, unparse
+from condor_cli.classad.literals import stored_string
+from condor_cli.jobs.status import GRID, JAVA, LOCAL, SCHEDULER, VM
+from condor_cli.submit.files import url_scheme
+from condor_cli.submit.page import Job, Page
+
+_SYSTEM_NAMES = {f"opsys{end}" for end in ("", "andver", "name", "longname", "shortname", "legacy")}
+_STANDARD_REQUESTS = ("requestcpus", "requestmemory", "requestdisk", "requestedchroot")
+_IMAGES = {
+    "WantDockerImage": "TARGET.HasDockerURL",
+    "WantSIF": "TARGET.HasSIF",
+    "WantSandboxImage": "TARGET.HasSandboxImage",
+}
+_SHARED_FOLDERS = "(TARGET.FileSystemDomain == MY.FileSystemDomain)"
+_RECENT = 'versioncmp(split(TARGET.CondorVersion)[1],"8.9.7") >= 0'
+_ON_TIME = (
+    "(((time() + ScheddInterval) >= (DeferralTime - DeferralPrepTime))"
+    " && (time() < (DeferralTime + DeferralWindow)))"
+)
+
+
+def apply(page: Page) -> None:
+    page.run(_requirements)
+
+
+def _requirements(job: Job) -> None:
+    own = [job.read("requirements", _grouped, None), _appended(job)]
+    mentioned = {name for term in own if term for name in term.references | term.target_references}
+    clauses = [term.text for term in own if term]
+    universe = job["JobUniverse"]
+    grid = job.string("GridResource").lower() if universe == GRID else ""
+    if not grid or (grid.startswith("condor") and "$$(" not in grid):
+        clauses += _platform(job, mentioned)
+        clauses += _resources(job, mentioned, local=not grid)
+        if universe not in (LOCAL, SCHEDULER, GRID):
+            clauses += _transfer(job, mentioned)
+        clauses += _abilities(job)
+    if "Requirements" not in job:  # +Requirements gets nothing added
+        job["Requirements"] = Expr(" && ".join(clauses)) if clauses else True
+
+
+def _grouped(text: str) -> Expr:
+    parse(text)  # a mistake is shown in the user's own text
+    term = parse(f"({text}\n)")
+    return term if isinstance(term, Expr) else Expr(f"({unparse(term)})")
+
+
+def _appended(job: Job) -> Expr | None:
+    knobs = ("APPEND_REQ_VANILLA", "APPEND_REQUIREMENTS")
+    knob = next(filter(job.config.get, knobs[job["JobUniverse"] in (LOCAL, SCHEDULER, GRID) :]), "")
+    if not knob:
+        return None
+    job.config.term(knob)  # a mistake is shown with its place in the configuration
+    return _grouped(job.config.text(knob))
+
+
+def _platform(job: Job, mentioned: set[str]) -> Iterator[str]:
+    if job["JobUniverse"] == JAVA:
+        yield "TARGET.HasJava"
+        return
+    if "arch" not in mentioned:
+        yield f"(TARGET.Arch == {stored_string(job.config.text('ARCH'))})"
+    if job["JobUniverse"] == VM:
+        yield "(TARGET.HasVM =?= true) && (TARGET.VM_Type == MY.JobVMType)"
+    elif job["WantDocker"] is True and "DockerImage" in job:
+        yield "TARGET.HasDocker"
+    elif job["WantContainer"] is True:
+        yield "TARGET.HasContainer"
+        yield from (clause for wish, clause in _IMAGES.items() if wish in job)
+    elif not mentioned & _SYSTEM_NAMES:
+        yield f"(TARGET.OpSys == {stored_string(job.config.text('OPSYS'))})"
+
+
+def _need(request: Cell) -> int | str:
+    """0 for none, 1, 2 for more or an unknown amount, or "pattern"."""
+    if isinstance(request, (int, float)):
+        return (request > 0) + (request > 1)
+    return "pattern" if isinstance(request, str) else 0 if request is MISSING else 2
+
+
+def _resources(job: Job, mentioned: set[str], local: bool) -> Iterator[str]:
+    if job.view(_need, "RequestDisk"):
+        yield "(TARGET.Disk >= RequestDisk)"
+    elif "RequestDisk" not in job and "disk" not in mentioned:
+        yield "(TARGET.Disk >= DiskUsage)"
+    if job.view(_need, "RequestMemory"):
+        yield "(TARGET.Memory >= RequestMemory)"
+    for name in sorted(mentioned & {"disk", "memory"}):
+        cause = f"your Requirements expression refers to TARGET.{name.title()}."
+        job.hint("requirements", cause, f"To get more than the default, set request_{name}.", name)
+    if local and "cpus" not in mentioned and job.view(_need, "RequestCpus") not in (0, 1):
+        yield "(TARGET.Cpus >= RequestCpus)"
+    requests = [name for name in job.page.attributes() if name[:7].lower() == "request"]
+    for request in sorted(requests, key=str.lower) if local else ():
+        resource = request[7:]
+        if request.lower() in _STANDARD_REQUESTS or resource.lower() in mentioned:
+            continue
+        need = job.view(_need, request) if resource[1:] and resource[0].isalpha() else 0
+        if need == "pattern":
+            yield f"regexp({request},TARGET.{resource})"
+        elif need and f"Require{resource}" in job:
+            yield f"(countMatches(MY.Require{resource},TARGET.Available{resource}) >= {request})"
+        elif need:
+            yield f"(TARGET.{resource} >= {request})"
+
+
+def _schemes(inputs: Cell, remaps: Cell, destination: Cell) -> tuple[str, ...]:
+    """The kinds of URL that a job's files are fetched from or sent to."""
+    whole = f"{inputs},{remaps},{destination}"
+    if "://" not in whole:
+        return ()
+    names = whole.replace(";", ",").replace("=", ",").split(",")
+    return tuple(sorted({url_scheme(name.strip()) for name in names} - {""}))
+
+
+def _transfer(job: Job, mentioned: set[str]) -> Iterator[str]:
+    mode = job.string("ShouldTransferFiles").upper()
+    shared = [] if "filesystemdomain" in mentioned or mode == "YES" else [_SHARED_FOLDERS]
+    if mode == "NO":
+        yield from shared
+        return
+    needs = ["TARGET.HasFileTransfer"]
+    if (
+        job["PreserveRelativePaths"] is True
+        or job["WhenToTransferOutput"] == "ON_SUCCESS"
+        or "TransferCheckpoint" in job
+    ):
+        needs.append(_RECENT)
+    schemes = job.view(_schemes, "TransferInput", "TransferOutputRemaps", "OutputDestination")
+    if schemes:
+        job["WantTransferPluginMethods"] = ",".join(schemes)
+    for scheme in map(stored_string, schemes):
+        needs.append(f"stringListIMember({scheme},TARGET.HasFileTransferPluginMethods)")
+    if "hasfiletransfer" not in mentioned:
+        copied = f"({' && '.join(needs)})"
+        yield f"({_SHARED_FOLDERS} || {copied})" if shared else copied
+
+
+def _abilities(job: Job) -> Iterator[str]:
+    if "DeferralWindow" in job and "ScheddInterval" in job:
+        if job["JobUniverse"] != LOCAL:
+            yield "TARGET.HasJobDeferral"
+        yield _ON_TIME
+    if "WantFTOnCheckpoint" in job:
+        yield "TARGET.HasSelfCheckpointTransfers"
+    if "CUDAVersion" in job:
+        yield "CUDAVersion <= TARGET.CUDAMaxSupportedVersion"

@@ -1,0 +1,82 @@
+"""What the job requests of a slot, and which slots it prefers."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from condor_cli.classad.ad import MISSING, Cell
+from condor_cli.classad.expr import Expr, Term, parse, unparse
+from condor_cli.errors import UserError, nearest
+from condor_cli.jobs.status import GRID
+from condor_cli.submit.keywords import KEYWORDS
+from condor_cli.submit.page import Job, Page
+from condor_cli.submit.values import kibibytes, mebibytes
+
+_REQUESTS: dict[str, tuple[str, Callable[[str], Term]]] = {
+    "request_cpus": ("RequestCpus", parse),
+    "request_memory": ("RequestMemory", mebibytes),
+    "request_disk": ("RequestDisk", kibibytes),
+}
+# Ready made, so that a plain submit file loads no parser.
+_USUAL_DISK = Expr("MAX({ 1024,(TransferInputSizeMB + 1) * 1.25 }) * 1024")
+_MEANT = {"request_mem": "request_memory", "request_ram": "request_memory"}
+
+
+def apply(page: Page) -> None:
+    page.run(_defaults)
+    for name in page.settings:
+        if name in _REQUESTS:
+            attribute, convert = _REQUESTS[name]
+            page.assign(name, attribute, convert)
+            page.set(attribute, page.computed(_unless_undefined, attribute))
+        elif name.startswith("request_") and name not in KEYWORDS:
+            _custom_request(page, name)
+    page.run(_rank)
+
+
+def _unless_undefined(cell: Cell) -> Cell:
+    return MISSING if cell is None else cell
+
+
+def _defaults(job: Job) -> None:
+    if job["JobUniverse"] == GRID and job.string("GridResource").lower().startswith("batch"):
+        return  # the batch system has defaults of its own
+    for attribute, convert in _REQUESTS.values():
+        knob = f"JOB_DEFAULT_{attribute.upper()}"
+        text = job.config.text(knob)
+        try:
+            if text == _USUAL_DISK.text:
+                job[attribute] = _USUAL_DISK
+            elif text:
+                job[attribute] = convert(text)
+        except UserError as error:
+            error.cause, error.where = f"{knob}: {error.cause}", job.config.origin(knob)
+            raise
+    if "JobVMMemory" in job:
+        job["RequestMemory"] = Expr("MY.JobVMMemory")
+
+
+def _custom_request(page: Page, name: str) -> None:
+    resource = name.removeprefix("request_")
+    usual = ("cpus", "memory", "disk", "gpus")
+    close = nearest(resource, usual, cutoff=0.7)
+    meant = _MEANT.get(name.lower()) or (close and f"request_{close}")
+    try:
+        page.assign(name, f"Request{resource}", parse)
+    except UserError as error:
+        error.remedy = f"Did you mean {meant}?" if meant else "A custom resource takes no unit."
+        raise
+    if meant:
+        cause = f"{name} asks for a custom resource called {resource}."
+        page.hint(name, cause, f"Did you mean {meant}?")
+
+
+def _rank(job: Job) -> None:
+    config = job.config
+    default = config.term("DEFAULT_RANK_VANILLA") or config.term("DEFAULT_RANK")
+    extra = config.term("APPEND_RANK_VANILLA") or config.term("APPEND_RANK")
+    terms = [term for term in (job.read("rank", parse, default), extra) if term is not None]
+    if len(terms) == 2:
+        job["Rank"] = parse(" + ".join(f"({unparse(term)})" for term in terms))
+    elif terms:
+        job["Rank"] = terms[0]

@@ -1,0 +1,136 @@
+"""File transfer: its mode, the sizes measured at submission, and files that are not there."""
+
+from __future__ import annotations
+
+import os
+from functools import partial
+
+from condor_cli.classad.ad import MISSING, Cell
+from condor_cli.jobs.status import VM
+from condor_cli.submit.files import absolute, is_deferred
+from condor_cli.submit.page import Job, Page
+from condor_cli.submit.rules.program import LOGS
+from condor_cli.submit.values import KIB, boolean, file_list, invalid, quantity
+
+_MODES = {
+    **dict.fromkeys(("YES", "TRUE", "ALWAYS"), "YES"),
+    **dict.fromkeys(("NO", "FALSE", "NEVER"), "NO"),
+    **dict.fromkeys(("IF_NEEDED", "AUTO"), "IF_NEEDED"),
+}
+_MOMENTS = {
+    **dict.fromkeys(("ON_EXIT", "NEVER"), "ON_EXIT"),
+    "ON_EXIT_OR_EVICT": "ON_EXIT_OR_EVICT",
+    "ON_SUCCESS": "ON_SUCCESS",
+}
+_LISTS = {"transfer_input_files": "TransferInput", "transfer_output_files": "TransferOutput"}
+_WRITTEN = {"output": "Out", "error": "Err", **LOGS}
+
+
+def apply(page: Page) -> None:
+    for name, attribute in _LISTS.items():
+        page.assign(name, attribute, file_list)
+    if page.settings.keys() & {"transfer_input_files", "container_image"}:
+        page.set(
+            "TransferInput", page.computed(_with_image, "TransferInput", "ContainerImageFullPath")
+        )
+    page.run(_mode)
+    page.run(_sizes)
+    for name in filter(page.settings.get, _WRITTEN):
+        page.run(partial(_check_folder, name))
+
+
+def _with_image(listed: Cell, image: Cell) -> Cell:
+    return ",".join(part for part in (listed, image) if part and isinstance(part, str)) or MISSING
+
+
+def _choice(choices: dict[str, str], text: str) -> str:
+    if text.upper() not in choices:
+        raise invalid(text, "must be one of " + ", ".join(dict.fromkeys(choices.values())))
+    return choices[text.upper()]
+
+
+def _mode(job: Job) -> None:
+    name = "should_transfer_files"
+    moment = job.read("when_to_transfer_output", partial(_choice, _MOMENTS), "")
+    usual = _MODES.get(job.config.text("SUBMIT_DEFAULT_SHOULD_TRANSFER_FILES").upper(), "IF_NEEDED")
+    if moment == "ON_EXIT_OR_EVICT" or job["JobUniverse"] == VM:
+        usual = "YES"
+    job["ShouldTransferFiles"] = mode = job.read(name, partial(_choice, _MODES), usual)
+    if mode != "YES":
+        job["FileSystemDomain"] = job.config.text("FILESYSTEM_DOMAIN")
+    if mode != "NO":
+        job["WhenToTransferOutput"] = moment or "ON_EXIT"
+    else:
+        for other in (*_LISTS, "when_to_transfer_output"):
+            if job.text(other):
+                cause = f"{other} asks for a transfer, but you disabled should_transfer_files."
+                raise job.error(other, cause, f"Remove it, or write: {name} = YES")
+    if mode == "IF_NEEDED" and moment == "ON_EXIT_OR_EVICT":
+        cause = f"when_to_transfer_output = {moment} and {name} = {mode} are incompatible."
+        raise job.error(name, cause, f"Write: {name} = YES")
+
+
+def _sizes(job: Job) -> None:
+    files, command = job.files, job.string("Cmd")
+    size = files.size(absolute(files.folder, command)) if command else 0
+    program = -(-(size or 0) // KIB)
+    if isinstance(memory := job["JobVMMemory"], int):
+        program = memory * KIB
+    total = program
+    lists = {"transfer_input_files": "TransferInput"}
+    if job["TransferIn"] is not False:
+        lists["input"] = "In"
+    for name, attribute in lists.items():
+        listed, missing = job.view(files.kibibytes, "Iwd", attribute)
+        total += listed
+        if missing:
+            _report_missing(job, name, attribute)
+    job["ExecutableSize"] = program
+    job["ImageSize"] = job.read("image_size", _positive_size, program)
+    job["DiskUsage"] = job.read("disk_usage", _positive_size, total)
+    job["TransferInputSizeMB"] = -(-total // KIB)
+
+
+def _positive_size(text: str) -> int:
+    size = quantity(text, KIB)
+    if not size:
+        raise invalid(text, "must be a positive size", "Write KiB, or a number and a unit: 20M")
+    return size
+
+
+def _report_missing(job: Job, name: str, attribute: str) -> None:
+    folder = job.peek("Iwd")
+    for file in job.peek(attribute).split(","):
+        path = absolute(folder, file)
+        if not is_deferred(file) and job.files.size(path) is None:
+            remedy = "The job will be held if it is still missing when the job starts."
+            if "*" in file or " " in file:
+                remedy = "Separate names with commas; patterns are not expanded here."
+            return _complain(job, name, f"{name} names {path}, which does not exist.", remedy)
+    return None
+
+
+def _folder_of(path: Cell) -> str:
+    return path[: path.rfind("/") + 1] if isinstance(path, str) else ""
+
+
+def _check_folder(name: str, job: Job) -> None:
+    """A file that the job or the queue will write needs a folder, and must not be one."""
+    attribute = _WRITTEN[name]
+    folder = job.view(_folder_of, attribute)
+    if folder and not is_deferred(folder):
+        folder = absolute(job.string("Iwd"), folder)
+        if not os.path.isdir(folder):
+            cause = f"{name} = {job.peek(attribute)} is in a folder that does not exist."
+            _complain(job, name, cause, f"Create it first: mkdir -p {folder}")
+    if not job.row and os.path.isdir(absolute(job.peek("Iwd"), job.peek(attribute))):
+        raise job.error(name, f"{name} = {job.peek(attribute)} is a folder.", "Name a file.")
+
+
+def _complain(job: Job, name: str, cause: str, remedy: str) -> None:
+    """A warning, unless checks are switched off, or are asked for and make it an error."""
+    if not job.submitter.check_files or job.read("skip_filechecks", boolean, False):
+        return
+    if job.text("skip_filechecks") or not job.config.flag("SUBMIT_SKIP_FILECHECKS"):
+        raise job.error(name, cause, "Nothing is queued, because file checks are on.")
+    job.hint(name, cause, remedy, "missing")

@@ -1,0 +1,22 @@
+"""Everything outside its description that a submission depends on."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from condor_cli.config.knobs import Config
+
+
+class Submitter(NamedTuple):
+    """Who submits, from where and when. `folder` is absolute, and anchors relative paths."""
+
+    config: Config
+    owner: str
+    folder: str
+    environ: Mapping[str, str]
+    now: int
+    check_files: bool = True
+    allow_crlf: bool = False
+    warn_unused: bool = True

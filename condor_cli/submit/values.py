@@ -1,0 +1,130 @@
+"""The kinds of value that submit commands take: each function turns a setting into a term."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+
+from condor_cli.classad.ad import Cell
+from condor_cli.classad.expr import Expr, Term, parse, unparse
+from condor_cli.errors import UserError
+
+KIB = 1 << 10
+MIB = 1 << 20
+_UNITS = {"k": KIB, "m": MIB, "g": 1 << 30, "t": 1 << 40}
+_LARGEST = (1 << 63) - 1
+
+
+def invalid(text: str, why: str, remedy: str | None = None) -> UserError:
+    """The complaint that follows a command's name, as in `hold=perhaps is invalid, ...`."""
+    if " #" in text:
+        remedy = "A comment cannot follow a value on its line."
+    return UserError(f"={text[:200]} is invalid, {why}.", remedy=remedy)
+
+
+def unquoted(text: str) -> str:
+    return text[1:-1] if len(text) > 1 and text[0] == text[-1] == '"' else text
+
+
+def constant(text: str) -> object:
+    """The value of an expression that refers to no ad; None if there is none."""
+    try:
+        term = parse(text)
+    except UserError:
+        return None
+    if not isinstance(term, Expr):
+        return term
+    from condor_cli.classad.evaluate import evaluate
+
+    return evaluate(term)
+
+
+def integer(text: str) -> int:
+    digits = text.isascii() and text.isdigit() and len(text) < 19
+    value = int(text) if digits else constant(text)
+    if not isinstance(value, (int, float)) or not abs(value) <= _LARGEST:
+        raise invalid(text, "must eval to an integer", "Give a whole number, such as 10.")
+    return int(value)
+
+
+def boolean(text: str) -> bool:
+    value = constant(text)
+    if not isinstance(value, (int, float)):
+        raise invalid(text, "must eval to a boolean", "Write true or false.")
+    return bool(value)
+
+
+def quantity(text: str, unit: int) -> int | None:
+    """A number with an optional K, M, G or T, in whole `unit`s; None for any other text."""
+    number = text.lower()
+    if number[-2:-1] in _UNITS:
+        number = number.removesuffix("b")
+    scale = _UNITS.get(number[-1:])
+    whole, _, fraction = (number[:-1].rstrip() if scale else number).partition(".")
+    digits = whole + fraction
+    if not (digits.isascii() and digits.isdigit()):
+        return None
+    amount = 0 if len(digits) > 40 else int(digits) * (scale or unit)
+    units = -(-amount // int(unit * 10 ** len(fraction)))
+    if len(digits) > 40 or units > _LARGEST:
+        raise invalid(text, "the number is too large")
+    return units
+
+
+def mebibytes(text: str) -> Term:
+    return _amount(text, MIB)
+
+
+def kibibytes(text: str) -> Term:
+    return _amount(text, KIB)
+
+
+def _amount(text: str, unit: int) -> Term:
+    amount = quantity(text, unit)
+    try:
+        return parse(text) if amount is None else amount
+    except UserError as error:
+        if re.fullmatch(r"[\d.,]+ *\w+", text):
+            error.remedy = "Write a number and K, M, G or T (powers of 1024), as in 1.5GB."
+        raise
+
+
+def words(text: str) -> list[str]:
+    """A list separated by commas or blanks."""
+    return text.replace(",", " ").split()
+
+
+def file_names(text: str) -> list[str]:
+    """A list separated by commas alone, since names may contain blanks."""
+    return [name for name in map(str.strip, text.split(",")) if name]
+
+
+def file_list(text: str) -> str:
+    text = unquoted(text)
+    return ",".join(file_names(text)) if " " in text or "," in text or "\n" in text else text
+
+
+def operand(term: Term, beside: str) -> str:
+    """The term's text, in parentheses if it binds less tightly than `beside` (&& or ||)."""
+    text = unparse(term)
+    outer = re.sub(r'"(?:[^"\\]|\\.)*"', "", text).replace("=?=", "")
+    depth = 0
+    for token in re.findall(r"[(\[{}\])]|\|\||\?(?!:)", outer):
+        if token in ("||", "?"):
+            if not depth and token != beside:
+                return f"({text})"
+        else:
+            depth += 1 if token in "([{" else -1
+    return text
+
+
+def literal_column(texts: list[str], convert: Callable[[str], Cell]) -> list[Cell] | None:
+    """What `convert` makes of a column of plain integers or plain strings, if it is one."""
+    whole = "\n".join(texts) + "\n"
+    if convert not in (parse, integer, mebibytes, kibibytes) or whole.count("\n") != len(texts):
+        return None
+    if re.fullmatch(r"(?:(?:[1-9][0-9]{0,17}|0)\n)*", whole):
+        return list(map(int, texts))
+    if convert is parse and re.fullmatch(r'(?:"[^"\n]*"\n)*', whole):
+        return [text[1:-1] for text in texts]
+    return None
