@@ -75,6 +75,7 @@ class QueueSource(Source):
     def __init__(self, submitter: str | None) -> None:
         self._submitter = submitter
         self._now = int(time.time())
+        self.has_hidden_jobs = False
 
     def title(self) -> str:
         config = self.pool.config
@@ -91,6 +92,7 @@ class QueueSource(Source):
             page = narrowing.filter(Stamped(jobs, "ServerTime", self._now))
             if only_mine and page and self._has_others_jobs(page) and self.hides_others:
                 page = Selection(owners=(self.pool.owner,)).filter(page)
+                self.has_hidden_jobs = True
             if page:
                 yield page
 
@@ -107,9 +109,11 @@ class QueueSource(Source):
 
     def totals(self) -> tuple[Counter[int], Counter[int]]:
         """The user's jobs and everyone's, by status."""
+        from condor_cli.pool.totals import count_by_owner
+
         mine: Counter[int] = Counter()
         everyone: Counter[int] = Counter()
-        for (owner, status), count in self.pool.totals().items():
+        for (owner, status), count in count_by_owner(self.pool).items():
             everyone[status] += count
             mine[status] += count if owner == self.pool.owner else 0
         return mine, everyone

@@ -173,6 +173,10 @@ def _sorted(ads: AdTable, expressions: Sequence[str], natural: bool) -> AdTable:
     machines = [
         machine or name for machine, name in zip(strings(ads, "Machine"), names, strict=True)
     ]
-    columns = [*(ads.evaluate(parse(text)) for text in expressions), machines, names]
+    columns: list[Sequence[object]] = [
+        *(ads.evaluate(parse(text)) for text in expressions),
+        machines,
+        names,
+    ]
     keys = list(zip(*(sort_keys(column, natural) for column in columns), strict=True))
     return ads.take(sorted(range(len(ads)), key=keys.__getitem__))
