@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 LOCK_DESCRIPTOR = 3
 WAKE_DESCRIPTOR = 4
+# Where no better way exists, this marks a job's processes. A runner must not inherit it.
+MARK_VARIABLE = "_CONDOR_ANCESTOR"
 
 # What a command asks of the runner: one byte on the pipe.
 WAKE = b"w"
@@ -28,7 +30,7 @@ STOP_FAST = b"f"
 
 # The current folder must not be on the path: a user's `random.py` would replace Python's.
 _PROGRAM = (
-    "import sys; sys.path[:] = filter(None, sys.path);"
+    "import gc, sys; gc.disable(); sys.path[:] = filter(None, sys.path);"
     " from condor_cli.runner.main import main; main()"
 )
 
@@ -94,6 +96,7 @@ def runner_pid(folder: StateFolder) -> int | None:
 
 def _spawn(folder: StateFolder, lock: int, pipe: int) -> int:
     environment = {**os.environ, "CONDOR_CLI_STATE": folder.path}
+    environment.pop(MARK_VARIABLE, None)
     if os.path.exists(environment.get("CONDOR_CONFIG", "")):
         environment["CONDOR_CONFIG"] = os.path.abspath(environment["CONDOR_CONFIG"])
     return os.posix_spawn(

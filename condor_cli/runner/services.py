@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from contextlib import AbstractContextManager
 
     from condor_cli.executors.interface import Exit
+    from condor_cli.executors.local.executor import LocalExecutor
     from condor_cli.jobs.ids import JobId
     from condor_cli.pool.pool import Pool
     from condor_cli.pool.transaction import Transaction
@@ -41,6 +42,7 @@ class Registration(NamedTuple):
 SERVICES = (
     Registration("condor_cli.runner.policy", "JobPolicy"),
     Registration("condor_cli.runner.local_jobs", "LocalJobs"),
+    Registration("condor_cli.runner.slotless", "SlotlessJobs"),
     Registration("condor_cli.runner.dags.service", "DagService", SCHEDULER),
     Registration("condor_cli.runner.negotiator", "Negotiator"),
     Registration("condor_cli.runner.negotiator_sites", "SiteMatching", GRID),
@@ -62,6 +64,10 @@ class Runner(Protocol):
     @property
     def local(self) -> LocalJobs:
         """Starts and evicts jobs on this machine."""
+
+    @property
+    def executor(self) -> LocalExecutor:
+        """Outlasts the services, and with it the jobs that run on this machine."""
 
     @property
     def stopping(self) -> bool:
@@ -96,6 +102,9 @@ class Runner(Protocol):
         Cancelling kills the tree. No such process outlives a crash of the runner's for longer than
         the next runner takes to start.
         """
+
+    def claim_ended(self, txn: Transaction, job: JobId) -> None:
+        """Tell every service."""
 
     def guard(self, txn: Transaction, job: JobId) -> AbstractContextManager[None]:
         """If the block raises, undo its changes to the queue, log the fault and hold the job."""

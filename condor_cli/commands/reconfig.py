@@ -1,0 +1,30 @@
+"""condor_reconfig."""
+
+from __future__ import annotations
+
+import time
+
+import click
+
+from condor_cli.commands.daemons import daemon_options
+from condor_cli.commands.dialect import CondorCommand, option
+from condor_cli.pool import wakeup
+from condor_cli.pool.machines import load_machine
+from condor_cli.pool.pool import open_pool
+from condor_cli.runner.knobs import check_knobs
+
+
+@click.command("condor_reconfig", cls=CondorCommand)
+@option("-f[ull]", is_flag=True, expose_value=False, help="Read everything again, as always.")
+@daemon_options
+def main() -> None:
+    """Check the configuration, and have the runner go by it.
+
+    A mistake is reported with its file and line. Running jobs are not disturbed either way.
+    """
+    pool = open_pool()
+    check_knobs(pool.config)
+    load_machine(pool, int(time.time()))
+    if not wakeup.send(pool.folder, wakeup.RECONFIGURE) and not pool.queue.is_empty():
+        pool.wake_runner(wakeup.RECONFIGURE)
+    print('Sent "Reconfig" command to local master')

@@ -1,0 +1,22 @@
+"""condor_reschedule."""
+
+from __future__ import annotations
+
+import click
+
+from condor_cli.commands.daemons import daemon_options
+from condor_cli.commands.dialect import CondorCommand
+from condor_cli.pool import wakeup
+from condor_cli.pool.pool import open_pool
+
+
+@click.command("condor_reschedule", cls=CondorCommand)
+@daemon_options
+def main() -> None:
+    """Match waiting jobs and evaluate periodic expressions now. This also undoes condor_off."""
+    pool = open_pool()
+    with pool.transaction() as txn:
+        txn.turn_on()
+        txn.database.set_counter("runner_busy", 1)
+    pool.wake_runner(wakeup.RESCHEDULE)
+    print('Sent "Reschedule" command to local schedd')

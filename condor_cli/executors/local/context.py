@@ -1,0 +1,98 @@
+"""What a job finds when it starts: its environment, its ad files and its standard streams."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from condor_cli.classad.ad import Ad
+from condor_cli.classad.expr import Term, unparse
+from condor_cli.executors.local.failures import failed_to
+from condor_cli.executors.local.layout import JOB_AD, MACHINE_AD, STDERR, STDOUT, Layout
+from condor_cli.jobs.environment import job_environment
+from condor_cli.jobs.holds import HoldCode
+from condor_cli.jobs.status import SCHEDULER
+from condor_cli.matchmaking.devices import device_environment
+
+_THREAD_COUNTS = """
+    CUBACORES GOMAXPROCS JULIA_NUM_THREADS MKL_NUM_THREADS NUMEXPR_NUM_THREADS OMP_NUM_THREADS
+    OMP_THREAD_LIMIT OPENBLAS_NUM_THREADS PYTHON_CPU_COUNT ROOT_MAX_THREADS
+    TF_LOOP_PARALLEL_ITERATIONS TF_NUM_THREADS
+""".split()
+_TEMPORARY_FOLDERS = ("TMPDIR", "TEMP", "TMP", "APPTAINER_CACHEDIR", "SINGULARITY_CACHEDIR")
+
+# Opening a named pipe must not wait for its other end.
+_READING = os.O_RDONLY | os.O_NONBLOCK | os.O_NOCTTY
+_WRITING = os.O_WRONLY | os.O_CREAT | os.O_APPEND | os.O_NONBLOCK | os.O_NOCTTY
+
+
+def environment(layout: Layout, machine: Ad | None) -> dict[str, str]:
+    """Nothing is inherited. The job's own settings win, except over those that describe the run."""
+    job, scratch = layout.job, layout.scratch
+    own = job_environment(job)
+    own["_CONDOR_JOB_AD"] = f"{scratch}/{JOB_AD}"
+    if job.get("JobUniverse") == SCHEDULER:
+        return own | {"CONDOR_ID": f"{job.integer('ClusterId')}.{job.integer('ProcId')}"}
+    variables = dict.fromkeys(_TEMPORARY_FOLDERS, scratch)
+    if machine:
+        variables |= dict.fromkeys(_THREAD_COUNTS, str(max(1, machine.integer("Cpus", 1))))
+        own |= device_environment(machine)
+    return (
+        variables
+        | own
+        | {
+            "BATCH_SYSTEM": "HTCondor",
+            "_CONDOR_JOB_IWD": layout.folder,
+            "_CONDOR_MACHINE_AD": f"{scratch}/{MACHINE_AD}",
+            "_CONDOR_SCRATCH_DIR": scratch,
+            "_CONDOR_SLOT": machine.text("Name").partition("@")[0] if machine else "",
+        }
+    )
+
+
+class AdText:
+    """Writes ads in the long form. One is much like the last, whose lines are used again."""
+
+    def __init__(self) -> None:
+        self._lines: dict[str, tuple[Term, str]] = {}
+
+    def __call__(self, ad: Ad | None) -> bytes:
+        if ad is None:
+            return b""
+        known, names, lines = self._lines, ad.names, []
+        for key, term in ad.terms.items():
+            entry = known.get(names[key])
+            if entry is None or entry[0] is not term:
+                entry = known[names[key]] = term, f"{names[key]} = {unparse(term)}\n"
+            lines.append(entry[1])
+        return os.fsencode("".join(lines))
+
+
+@contextmanager
+def standard_streams(paths: Sequence[str], *, truncate: bool = False) -> Iterator[list[int]]:
+    """Descriptors for input, output and error, which are closed afterwards."""
+    descriptors: list[int] = []
+    writing = _WRITING | os.O_TRUNC if truncate else _WRITING
+    try:
+        for path in paths:
+            descriptors.append(os.open(path, writing if descriptors else _READING, 0o666))
+            os.set_blocking(descriptors[-1], True)
+        yield descriptors
+    finally:
+        for descriptor in descriptors:
+            os.close(descriptor)
+
+
+def stream_paths(layout: Layout) -> tuple[str, str, str]:
+    return layout.standard_input(), layout.live_path(STDOUT), layout.live_path(STDERR)
+
+
+def cannot_open(paths: Sequence[str], error: OSError) -> Exception:
+    number = paths.index(error.filename)
+    action = f"open '{error.filename}' as standard {('input', 'output', 'error')[number]}"
+    if number == 0:
+        return failed_to(action, error, HoldCode.UnableToOpenInput)
+    folder = os.path.dirname(error.filename)
+    remedy = "" if os.path.isdir(folder) else f"Create the folder {folder}, then release the job."
+    return failed_to(action, error, HoldCode.UnableToOpenOutput, remedy)

@@ -1,0 +1,98 @@
+"""Scratch folders. Making and removing one is slow beside a short job, so clean ones are reused."""
+
+from __future__ import annotations
+
+import os
+import stat
+from contextlib import suppress
+
+from condor_cli.classad.ad import Ad
+from condor_cli.executors.local.context import AdText
+from condor_cli.executors.local.layout import JOB_AD, MACHINE_AD, SCRATCH_PREFIX
+from condor_cli.executors.local.reactor import Reactor
+
+_AD_FILES = {JOB_AD, MACHINE_AD}
+_MOST_SPARES = 64
+
+
+class ScratchFolders:
+    def __init__(self, reactor: Reactor, execute: str) -> None:
+        self._reactor = reactor
+        self._execute = execute
+        self._spares: list[str] = []
+        self._job_text, self._machine_text = AdText(), AdText()
+
+    def make(self, path: str, job: Ad, machine: Ad | None) -> None:
+        try:
+            os.rename(self._spares.pop(), path)
+        except (IndexError, OSError):
+            os.makedirs(path, 0o700)
+        _overwrite(f"{path}/{JOB_AD}", self._job_text(job))
+        _overwrite(f"{path}/{MACHINE_AD}", self._machine_text(machine))
+
+    def discard(self, path: str) -> None:
+        with suppress(OSError):
+            if len(self._spares) < _MOST_SPARES and _is_as_made(path):
+                os.rename(path, f"{path}.spare")
+                self._spares.append(f"{path}.spare")
+                return
+        self.remove(path)
+
+    def remove(self, path: str) -> None:
+        self._reactor.in_thread(lambda: remove_tree(path), lambda _: None)
+
+    def remove_now(self, path: str) -> None:
+        """The name is free at once."""
+        with suppress(OSError):
+            doomed = f"{self._execute}/{SCRATCH_PREFIX}{os.urandom(8).hex()}"
+            os.rename(path, doomed)
+            path = doomed
+        self.remove(path)
+
+    def remove_leftovers(self) -> None:
+        """For a runner that has started nothing yet."""
+        for name in os.listdir(self._execute):
+            if name.startswith(SCRATCH_PREFIX):
+                self.remove(os.path.join(self._execute, name))
+
+    def close(self) -> None:
+        while self._spares:
+            remove_tree(self._spares.pop())
+
+
+def remove_tree(path: str) -> None:
+    """Remove a folder without following links, whatever permissions a job left inside it."""
+    import shutil
+
+    shutil.rmtree(path, ignore_errors=True)
+    if not os.path.lexists(path):
+        return
+    with suppress(OSError, RecursionError):
+        if os.path.islink(path) or not os.path.isdir(path):
+            os.unlink(path)
+            return
+        os.chmod(path, 0o700)
+        for parent, folders, _ in os.walk(path):
+            for folder in (os.path.join(parent, name) for name in folders):
+                if not os.path.islink(folder):
+                    os.chmod(folder, 0o700)
+        shutil.rmtree(path, ignore_errors=True)
+
+
+def _is_as_made(path: str) -> bool:
+    if os.lstat(path).st_mode != stat.S_IFDIR | 0o700 or set(os.listdir(path)) != _AD_FILES:
+        return False
+    files = (os.lstat(f"{path}/{name}") for name in _AD_FILES)
+    return all(file.st_mode == stat.S_IFREG | 0o600 and file.st_nlink == 1 for file in files)
+
+
+def _overwrite(path: str, content: bytes) -> None:
+    # Not O_TRUNC, which makes ext4 write the file out when it is closed.
+    descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_NOFOLLOW, 0o600)
+    try:
+        written = 0
+        while written < len(content):
+            written += os.write(descriptor, content[written:])
+        os.ftruncate(descriptor, written)
+    finally:
+        os.close(descriptor)

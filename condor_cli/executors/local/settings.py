@@ -1,0 +1,57 @@
+"""The configuration that running a job depends on."""
+
+from __future__ import annotations
+
+import signal
+from typing import TYPE_CHECKING, NamedTuple
+
+from condor_cli.classad.ad import Ad
+from condor_cli.errors import UserError
+from condor_cli.jobs.status import HELD, LOCAL, REMOVED, SCHEDULER
+
+if TYPE_CHECKING:
+    from condor_cli.config.knobs import Config
+
+_MEMORY_POLICIES = ("none", "hard", "soft", "custom")
+_SIGNAL_ATTRIBUTES = {REMOVED: "RemoveKillSig", HELD: "HoldKillSig"}
+
+
+class Settings(NamedTuple):
+    rehearsing: bool = False
+    limits_memory: bool = False
+    most_vacate_seconds: float = 600
+
+    @staticmethod
+    def of(config: Config) -> Settings:
+        policy = (config.get("CGROUP_MEMORY_LIMIT_POLICY") or "none").lower()
+        if policy not in _MEMORY_POLICIES:
+            raise UserError(
+                f"CGROUP_MEMORY_LIMIT_POLICY = {policy} is invalid: it must be hard or none.",
+                config.origin("CGROUP_MEMORY_LIMIT_POLICY"),
+            )
+        rehearsing = config.flag("REHEARSE")
+        limits = rehearsing or policy == "hard"
+        return Settings(rehearsing, limits, config.number("MachineMaxVacateTime"))
+
+    def memory_limit_kib(self, job: Ad) -> int:
+        if not self.limits_memory or job.get("JobUniverse") in (LOCAL, SCHEDULER):
+            return 0
+        if job.get("RequestMemory") == job.get("DefaultRequestMemory"):
+            return 0  # it states no request
+        return max(0, int(job.number("RequestMemory") * 1024))
+
+    def vacate_seconds(self, job: Ad) -> float:
+        """How long a job has between its kill signal and SIGKILL."""
+        most = self.most_vacate_seconds
+        return max(0, min(most, job.number("JobMaxVacateTime", job.number("KillSigTimeout", most))))
+
+
+def kill_signal(job: Ad) -> int:
+    """The signal that asks this job to stop, which may depend on why it must."""
+    for attribute in (_SIGNAL_ATTRIBUTES.get(job.integer("JobStatus"), "KillSig"), "KillSig"):
+        name = job.text(attribute).upper().removeprefix("SIG")
+        number = int(name) if name.isdecimal() else job.integer(attribute)
+        number = signal.Signals.__members__.get(f"SIG{name}", number)
+        if 0 < number < signal.NSIG:
+            return number
+    return signal.SIGTERM

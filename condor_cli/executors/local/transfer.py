@@ -1,0 +1,220 @@
+"""Filling a sandbox, and bringing its output and checkpoints back. This runs in worker threads."""
+
+from __future__ import annotations
+
+import errno
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from condor_cli.executors.local.copying import Copier, TooLarge
+from condor_cli.executors.local.failures import Failure
+from condor_cli.executors.local.layout import (
+    JOB_AD,
+    MACHINE_AD,
+    STDERR,
+    STDOUT,
+    Layout,
+    file_list,
+    is_url,
+    output_remaps,
+)
+from condor_cli.executors.local.scratch import remove_tree
+from condor_cli.jobs.holds import HoldCode
+
+_NEVER_OUTPUT = (JOB_AD, MACHINE_AD, STDOUT.sandbox_name, STDERR.sandbox_name)
+_CODES = {
+    "input": (HoldCode.TransferInputError, HoldCode.MaxTransferInputSizeExceeded),
+    "output": (HoldCode.TransferOutputError, HoldCode.MaxTransferOutputSizeExceeded),
+}
+
+
+class Transfer:
+    """Each step returns the bytes that it moved. `checkpoint` is the job's folder in the spool."""
+
+    def __init__(self, layout: Layout, checkpoint: str, cancelled: Callable[[], bool]) -> None:
+        self._layout = layout
+        self._job = layout.job
+        self._checkpoint = checkpoint
+        self._cancelled = cancelled
+        self._as_sent: dict[str, tuple[int, int]] = {}
+
+    def send_input(self) -> int:
+        job, layout, sandbox = self._job, self._layout, self._layout.scratch
+        with self._copying("input") as copier:
+            if layout.transfers("TransferExecutable"):
+                self._send(copier, job.text("Cmd"), keep_path=False)
+                os.chmod(layout.program(), os.stat(layout.program()).st_mode | 0o700)
+            if layout.standard_input() != os.devnull and layout.transfers("TransferIn"):
+                self._send(copier, job.text("In"), keep_path=False)
+            for entry in file_list(job, "TransferInput"):
+                self._send(copier, entry, keep_path=job.flag("PreserveRelativePaths"))
+            self._as_sent = _files_in(sandbox)
+            # What an earlier run saved counts as changed, so that it comes back in the end.
+            for saved in (self._checkpoint, f"{self._checkpoint}.old"):
+                if os.path.isdir(saved):
+                    copier.copy(saved, sandbox)
+                    break
+        return copier.moved
+
+    def fetch_output(self, *, succeeded: bool) -> int:
+        """Everything that can come back does, before the first failure is raised."""
+        job, layout = self._job, self._layout
+        remaps = output_remaps(job)
+        missed: list[OSError] = []
+        with self._copying("output", final=True) as copier:
+            steps = []
+            if succeeded or job.text("WhenToTransferOutput").upper() != "ON_SUCCESS":
+                steps = [
+                    (source, *self._destination(name, remaps, listed=listed))
+                    for source, name, listed in self._outputs("TransferOutput", missed)
+                ]
+            kept = {layout.kept_in_sandbox(stream): stream for stream in (STDERR, STDOUT)}
+            for inside, stream in kept.items():
+                if inside and os.path.isfile(source := os.path.join(layout.scratch, inside)):
+                    name = job.text(stream.path)
+                    steps.append((source, remaps.get(name, name), True))
+            for source, target, named in steps:
+                try:
+                    self._fetch(copier, source, target, named=named)
+                except OSError as error:
+                    missed.append(error)
+            if missed:
+                raise missed[0]
+        return copier.moved
+
+    def save_checkpoint(self, *, evicted: bool) -> int:
+        """Replace the job's saved files as a whole. An evicted job may not have made all yet."""
+        fresh, old = f"{self._checkpoint}.new", f"{self._checkpoint}.old"
+        listing = "TransferCheckpoint" if "TransferCheckpoint" in self._job else "TransferOutput"
+        missed: list[OSError] = []
+        with self._copying("output") as copier:
+            remove_tree(fresh)
+            os.makedirs(fresh)
+            sources = [source for source, _, _ in self._outputs(listing, missed)]
+            streams = (os.path.join(self._layout.scratch, s.sandbox_name) for s in (STDOUT, STDERR))
+            for source in (*sources, *filter(os.path.isfile, streams)):
+                inside = os.path.relpath(source, self._layout.scratch)
+                if not _leaves(inside) and (not evicted or os.path.exists(source)):
+                    target = os.path.join(fresh, inside)
+                    os.makedirs(os.path.dirname(target), exist_ok=True)
+                    copier.copy(source, target)
+            if missed and not evicted:
+                raise missed[0]
+            if os.path.isdir(self._checkpoint):
+                remove_tree(old)
+                os.rename(self._checkpoint, old)
+            os.rename(fresh, self._checkpoint)
+            remove_tree(old)
+        return copier.moved
+
+    def _send(self, copier: Copier, entry: str, *, keep_path: bool) -> None:
+        sandbox = self._layout.scratch
+        if is_url(entry):
+            from condor_cli.executors.local.urls import download
+
+            download(copier, entry, sandbox)
+            return
+        for source, name in _expand(entry, self._layout.iwd, keep_path=keep_path):
+            if os.sep in name:
+                os.makedirs(os.path.join(sandbox, os.path.dirname(name)), exist_ok=True)
+            copier.copy(source, os.path.join(sandbox, name))
+
+    def _outputs(self, listing: str, missed: list[OSError]) -> Iterator[tuple[str, str, bool]]:
+        """Each source, its name outside, and whether the submit file gives that name."""
+        job, sandbox = self._job, self._layout.scratch
+        if listing not in job:
+            logs = (os.path.basename(job.text(name)) for name in ("UserLog", "DAGManNodesLog"))
+            skipped = {*_NEVER_OUTPUT, *logs}
+            if self._layout.transfers("TransferExecutable"):
+                skipped.add(os.path.basename(self._layout.program()))
+            for name, stamp in sorted(_files_in(sandbox).items()):
+                if name not in skipped and stamp != self._as_sent.get(name):
+                    yield os.path.join(sandbox, name), name, False
+            return
+        for entry in file_list(job, listing):
+            try:
+                found = _expand(entry, sandbox, keep_path=job.flag("PreserveRelativePaths"))
+            except OSError as error:
+                missed.append(error)
+                continue
+            for source, name in found:
+                listed = os.path.basename(name) == os.path.basename(os.path.normpath(entry))
+                if listed or name not in _NEVER_OUTPUT:
+                    yield source, name, listed
+
+    def _destination(self, name: str, remaps: dict[str, str], *, listed: bool) -> tuple[str, bool]:
+        """Where an output goes, and whether the submit file names that very place."""
+        if name in remaps:
+            new = remaps[name]
+            return (new + os.path.basename(name) if new.endswith("/") else new), True
+        for old, new in remaps.items():
+            if name.startswith(old + "/"):
+                return new.rstrip("/") + name.removeprefix(old), listed
+        elsewhere = self._job.text("OutputDestination")
+        if is_url(elsewhere):
+            from condor_cli.executors.local.urls import below
+
+            return below(elsewhere, name), listed
+        return os.path.join(elsewhere, name), listed
+
+    def _fetch(self, copier: Copier, source: str, target: str, *, named: bool) -> None:
+        if is_url(target):
+            from condor_cli.executors.local.urls import upload
+
+            upload(copier, source, target)
+            return
+        os.stat(source)
+        os.stat(self._layout.iwd)  # if that is gone, say so, and do not make it again
+        target = os.path.join(self._layout.iwd, target)
+        os.makedirs(os.path.dirname(target), exist_ok=True)
+        # A link that the submit file names is the user's choice. Any other is not followed.
+        copier.copy(source, os.path.realpath(target) if named else target)
+
+    @contextmanager
+    def _copying(self, direction: str, *, final: bool = False) -> Iterator[Copier]:
+        job = self._job
+        failed, exceeded = _CODES[direction]
+        megabytes = job.number(f"MaxTransfer{direction.title()}MB", -1)
+        limit = megabytes * 2**20 if megabytes >= 0 else float("inf")
+        label = f"{job.integer('ClusterId')}.{job.integer('ProcId')}"
+        try:
+            yield Copier(label, self._cancelled, limit, may_link=final)
+        except TooLarge:
+            text = f"The job's {direction} files exceed max_transfer_{direction}_mb = {megabytes}."
+            raise Failure(text, exceeded) from None
+        except OSError as error:
+            text = f"Transfer {direction} files failure: {self._describe(error, direction)}"
+            raise Failure(text, failed, error.errno or 0) from error
+
+    def _describe(self, error: OSError, direction: str) -> str:
+        path, sandbox = str(error.filename), self._layout.scratch + os.sep
+        text = f"'{path.removeprefix(sandbox)}': {error.strerror} (errno {error.errno})."
+        if error.errno != errno.ENOENT:
+            return text
+        if direction == "output" and path.startswith(sandbox):
+            return f"{text} The job ended without making it: see its standard error."
+        return f"{text} Put it there, then release the job."
+
+
+def _expand(entry: str, base: str, *, keep_path: bool) -> list[tuple[str, str]]:
+    """What an entry of a transfer list names: each path, and its name at the destination."""
+    source = os.path.join(base, entry)
+    relative = os.path.normpath(entry)
+    name = os.path.basename(relative)
+    if keep_path and not os.path.isabs(entry) and not _leaves(relative) and relative != ".":
+        return [(source.rstrip("/"), relative)]
+    if entry.endswith("/") or name in (".", ".."):
+        return [(os.path.join(source, child), child) for child in sorted(os.listdir(source))]
+    return [(source, name)]
+
+
+def _leaves(relative: str) -> bool:
+    return relative.split(os.sep)[0] == os.pardir
+
+
+def _files_in(folder: str) -> dict[str, tuple[int, int]]:
+    """The size and time of each file at the top of a folder."""
+    with os.scandir(folder) as entries:
+        found = {entry.name: entry.stat() for entry in entries if os.path.isfile(entry)}
+    return {name: (status.st_size, status.st_mtime_ns) for name, status in found.items()}

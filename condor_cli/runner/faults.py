@@ -1,0 +1,62 @@
+"""Keeping a fault in one job from harming the runner or the other jobs."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from condor_cli.errors import UserError
+from condor_cli.jobs.holds import Reason
+from condor_cli.jobs.ids import JobId, format_id
+from condor_cli.jobs.transitions import Action
+from condor_cli.store.database import StoreError
+
+if TYPE_CHECKING:
+    from condor_cli.pool.transaction import Transaction
+    from condor_cli.runner.services import Runner
+    from condor_cli.store.jobs import JobTable
+
+
+def describe(error: BaseException) -> str:
+    """For the runner's log: a known kind of failure in its own words, any other in full."""
+    if isinstance(error, (UserError, OSError)):
+        return str(error)
+    import traceback
+
+    return "".join(traceback.format_exception(error)).rstrip()
+
+
+@contextmanager
+def guard(log: Callable[[str], None], txn: Transaction, job: JobId) -> Iterator[None]:
+    try:
+        with txn.savepoint():
+            yield
+    except StoreError:
+        raise
+    except Exception as error:
+        log(f"Job {format_id(job)} is held after a fault: {describe(error)}")
+        cause = error.cause if isinstance(error, UserError) else repr(error)
+        text = f"The runner could not handle this job: {cause}"
+        txn.apply(txn.fetch([job]), Action.HOLD, Reason(text))
+
+
+def for_each_healthy(
+    runner: Runner, txn: Transaction, jobs: JobTable, work: Callable[[JobTable], object]
+) -> None:
+    """Do `work`, which must bear repeating, for all the jobs. If it fails, find out on which."""
+    try:
+        work(jobs)
+    except StoreError:
+        raise
+    except Exception:
+        if not jobs:
+            raise
+        if len(jobs) == 1:
+            with runner.guard(txn, jobs.ids[0]):
+                work(jobs)
+            return
+        work(jobs.take([]))  # a fault that needs no job is not a job's
+        middle = len(jobs) // 2
+        for rows in (range(middle), range(middle, len(jobs))):
+            for_each_healthy(runner, txn, jobs.take(rows), work)

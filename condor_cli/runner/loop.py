@@ -1,0 +1,245 @@
+"""The runner's life: waking, taking turns, surviving failed ones, and leaving."""
+
+from __future__ import annotations
+
+import os
+import signal
+import time
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from condor_cli.config.knobs import Config, load_config
+from condor_cli.errors import UserError
+from condor_cli.executors.local.executor import LocalExecutor
+from condor_cli.executors.local.settings import Settings
+from condor_cli.pool import wakeup
+from condor_cli.runner.crew import Crew
+from condor_cli.runner.faults import describe
+from condor_cli.runner.knobs import check_knobs
+from condor_cli.store.notices import has_notices
+
+if TYPE_CHECKING:
+    from condor_cli.pool.pool import Pool
+    from condor_cli.pool.transaction import Transaction
+    from condor_cli.runner.log import RunnerLog
+
+_HEARTBEAT_SECONDS = 1.0
+_LONGEST_RETRY_SECONDS = 5.0
+# With no job to look after, a runner that keeps failing leaves. The next command starts another.
+_FAILURES_BORNE = 12
+
+
+class Loop:
+    def __init__(self, pool: Pool, executor: LocalExecutor, log: RunnerLog) -> None:
+        self._pool = pool
+        self._executor = executor
+        self._reactor = executor.reactor
+        self._log = log
+        self._crew: Crew | None = None
+        self._requests: set[bytes] = {wakeup.WAKE}
+        self._stop: bytes | None = None  # STOP or STOP_FAST, once either has come
+        self._stop_told: bytes | None = None
+        self._failures = 0
+        self._retry_at = 0.0
+        self._last_complaint = ""
+        self._new_config: Config | None = None
+        self._identity = self._files_identity()
+        self._homeless = False
+        self._queue_version = 0
+        self._signalled = False
+        self._adopt(pool.config)
+        self._reactor.watch(wakeup.WAKE_DESCRIPTOR, self._read_requests)
+        self._reactor.on_signal(signal.SIGHUP, lambda: self._requests.add(wakeup.RECONFIGURE))
+        for number in (signal.SIGTERM, signal.SIGINT):
+            self._reactor.on_signal(number, self._stopper(wakeup.STOP))
+        self._reactor.on_signal(signal.SIGQUIT, self._stopper(wakeup.STOP_FAST))
+        self._reactor.call_later(_HEARTBEAT_SECONDS, self._heartbeat)
+
+    def run(self) -> bool:
+        """Returns whether all went well, so that a successor may be started if one is needed."""
+        idle_since: float | None = None
+        while not self._homeless:
+            crew, now = self._crew, time.monotonic()
+            due = self._retry_at if crew is None else 0 if self._requests else crew.next_due()
+            if due is not None and due <= now:
+                idle_since = None
+                if not self._take_turn() and self._gives_up():
+                    return False
+                if self._is_due():
+                    self._reactor.wait(0)
+                continue
+            if crew and self._stop and not crew.has_work_under_way():
+                return not self._signalled and self._sign_off()
+            if crew and not crew.busy():
+                idle_since = idle_since or now
+                leave_at = idle_since + self._pool.config.number("RUNNER_LINGER_TIME")
+                if now >= leave_at and self._may_leave():
+                    return True
+                due = min(leave_at, due or leave_at)
+            self._reactor.wait(None if due is None else due - now)
+        self._log("The state folder has gone: its jobs are killed.")
+        return False
+
+    def may_have_missed_work(self) -> bool:
+        """For after the lock has been given up: a command may have tried to wake us just before."""
+        if self._pool.is_off():
+            return False
+        return self._stop is not None or self._queue_version != self._data_version()
+
+    def kill_everything(self) -> None:
+        if self._crew:
+            self._crew.kill_programs()
+        self._executor.kill_all()
+
+    def _is_due(self) -> bool:
+        due = self._crew.next_due() if self._crew else None
+        return due is not None and due <= time.monotonic()
+
+    def _take_turn(self) -> bool:
+        requests, self._requests = self._requests, set()
+        old_config = self._pool.config
+        try:
+            if requests:
+                self._look_at_config(force=wakeup.RECONFIGURE in requests)
+            with self._pool.transaction() as txn:
+                self._turn(txn, requests)
+        except Exception as error:
+            self._adopt(old_config)
+            self._turn_failed(error)
+            return False
+        self._failures = 0
+        return True
+
+    def _turn(self, txn: Transaction, requests: set[bytes]) -> None:
+        crew = self._crew
+        if requests or crew is None:
+            txn.database.set_counter("runner_busy", 1)
+            if self._stop is None and self._pool.is_off():
+                self._stop = wakeup.STOP
+        if crew is None:
+            crew = self._crew = Crew(self._pool, self._executor, self._log)
+            crew.stopping, self._stop_told = self._stop is not None, None
+            crew.recover(txn)
+        if self._new_config:
+            config, self._new_config = self._new_config, None
+            self._adopt(config)
+            crew.reconfigure(txn)
+            self._log("The configuration was read again.")
+        if wakeup.RESCHEDULE in requests:
+            crew.reschedule()
+        if self._stop != self._stop_told:
+            self._stop_told = self._stop
+            crew.shut_down(txn, fast=self._stop == wakeup.STOP_FAST)
+        crew.work(txn)
+
+    def _may_leave(self) -> bool:
+        """Tell commands that no work waits for a runner, unless some has just come."""
+        database = self._pool.database
+        try:
+            with database.exclusive(), database.writing(durable=False):
+                self._read_requests()
+                if self._requests:
+                    return False
+                database.set_counter("runner_busy", 0)
+                if database.backlog()[1]:
+                    self._requests.add(wakeup.WAKE)
+                    return False
+                self._queue_version = self._data_version()
+        except UserError as error:
+            self._log(str(error))
+        return True
+
+    def _sign_off(self) -> bool:
+        """Tell condor_off that nothing is left. After a signal, the next command revives us."""
+        database = self._pool.database
+        with database.exclusive(), database.writing(durable=False):
+            if self._pool.is_off():
+                database.set_counter("runner_busy", 0)
+        return True
+
+    def _data_version(self) -> int:
+        """A number that changes when another process commits."""
+        return int(self._pool.database.scalar("PRAGMA data_version"))
+
+    def _turn_failed(self, error: Exception) -> None:
+        self._complain(f"A turn failed, and is tried again: {describe(error)}")
+        if self._crew:
+            self._crew.kill_programs()
+        self._crew = None
+        self._failures += 1
+        pause = min(_LONGEST_RETRY_SECONDS, 0.01 * 2 ** min(self._failures, 16))
+        self._retry_at = time.monotonic() + pause
+
+    def _gives_up(self) -> bool:
+        idle = not self._executor.attempts and self._failures > _FAILURES_BORNE
+        return idle or (self._stop is not None and self._failures > 2)
+
+    def _look_at_config(self, *, force: bool) -> None:
+        if not (force or self._pool.config.stale()):
+            return
+        try:
+            config = load_config(self._pool.folder)
+            check_knobs(config)
+        except UserError as error:
+            self._complain(f"The configuration is faulty, so the last good one stays: {error}")
+        else:
+            self._new_config, self._last_complaint = config, ""
+
+    def _adopt(self, config: Config) -> None:
+        self._pool.config = config
+        self._executor.settings = Settings.of(config)
+        self._log.limit = config.integer("MAX_DEFAULT_LOG")
+
+    def _read_requests(self) -> None:
+        try:
+            received = os.read(wakeup.WAKE_DESCRIPTOR, 1 << 16)
+        except BlockingIOError:
+            return
+        self._requests.update(bytes([byte]) for byte in set(received))
+        self._retry_at = 0
+        for request in (wakeup.STOP, wakeup.STOP_FAST):
+            if request in received:
+                self._ask_to_stop(request)
+
+    def _stopper(self, request: bytes) -> Callable[[], None]:
+        def on_signal() -> None:
+            self._signalled = True
+            self._ask_to_stop(request)
+
+        return on_signal
+
+    def _ask_to_stop(self, request: bytes) -> None:
+        self._requests.add(request)
+        if self._stop != wakeup.STOP_FAST:
+            self._stop = request
+
+    def _heartbeat(self) -> None:
+        """Notice what no command tells us of."""
+        self._reactor.call_later(_HEARTBEAT_SECONDS, self._heartbeat)
+        if self._files_identity() != self._identity:
+            self._homeless = True
+            return
+        try:
+            self._look_at_config(force=False)
+            self._pool.revive()
+            # A command that was killed between its commit and its call leaves only its notice.
+            if self._new_config or has_notices(self._pool.database):
+                self._requests.add(wakeup.WAKE)
+        except (UserError, OSError) as error:
+            self._complain(str(error))
+
+    def _files_identity(self) -> object:
+        """Differs once the state folder has been deleted, or made again."""
+        folder = self._pool.folder
+        paths = (folder.file("runner.lock"), folder.file("runner.wake"), self._pool.database.path)
+        try:
+            return [os.stat(path).st_ino for path in paths]
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+        except OSError:
+            return self._identity
+
+    def _complain(self, message: str) -> None:
+        if message != self._last_complaint:
+            self._last_complaint = message
+            self._log(message)
