@@ -198,8 +198,7 @@ class Job:
         key = (summarise, attributes)
         if key not in self._views:
             self._views[key] = self.page.computed(summarise, *attributes)
-        summary: Other = TypeVar("Other")
-Summary = self._read(self._views[key])
+        summary: Summary = self._read(self._views[key])
         return summary
 
     def peek(self, attribute: str) -> str:
