@@ -58,7 +58,7 @@ class _Condition(NamedTuple):
     "conditions",
     multiple=True,
     metavar="GROUPER,STATE[,STATUS]",
-    help="Exit with STATUS, or 0, once all, any or none of the jobs are active, done, idle or held.",
+    help="Exit with STATUS, or 0, once all, any or no jobs (none) are active, done, idle or held.",
 )
 @_switch("exit-on-key-press", None, "Exit when a key is pressed. On by default on a terminal.")
 @option(
@@ -79,7 +79,7 @@ class _Condition(NamedTuple):
     "-exited-row-decay",
     default="1w",
     metavar="TIME",
-    help="With -no-display-exited, keep such rows for this long: a number and s, m, h, d, w, M or y.",
+    help="With -no-display-exited, keep such rows this long: a number and s, m, h, d, w, M or y.",
 )
 @_switch("decay-start-at-read", False, "Count that time from when the row was first seen ended.")
 @_switch("table", True, "Show the table.")

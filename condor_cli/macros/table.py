@@ -8,7 +8,7 @@ from typing import NamedTuple
 from condor_cli.errors import Hint, Origin, UserError
 from condor_cli.macros.calls import Call, split_arguments, split_calls
 from condor_cli.macros.expansion import Expansion
-from condor_cli.macros.template import ONE_ROW, Template, fixed, joined
+from condor_cli.macros.template import ONE_ROW, Template, fixed, joined, literal
 
 
 class Setting(NamedTuple):
@@ -106,7 +106,7 @@ class MacroTable:
 
         def replacement(call: Call) -> str:
             if call.function:
-                return self.expand(str(call))
+                return literal(self.expand(str(call)))
             earlier = self._definition(key) or self._definition(self._without_prefix(key))
             return (earlier and earlier.text) or call.body[len(key) + 1 :]
 

@@ -1,0 +1,123 @@
+import os
+
+import pytest
+
+from condor_cli.config.defaults import DEFAULTS_FILE, default_knobs
+from condor_cli.config.folder import locate_folder
+from condor_cli.config.knobs import load_config
+from condor_cli.config.templates import templates
+from condor_cli.errors import UserError
+
+
+@pytest.fixture
+def load(tmp_path):
+    def load(text="", toml=None, **variables):
+        (tmp_path / "conf").write_text(text)
+        environ = {"CONDOR_CLI_STATE": str(tmp_path / "state"), **variables}
+        environ["CONDOR_CONFIG"] = str(tmp_path / "conf")
+        folder = locate_folder(environ)
+        if toml is not None:
+            (tmp_path / "state/config.toml").write_text(toml)
+        return load_config(folder, environ)
+
+    return load
+
+
+def test_later_sources_win_and_may_extend_earlier_ones(load):
+    toml = 'a = 1\nB = 1\nc = 1\nlist = ["x", 2, true]\n[startd]\nd = 4'
+    config = load("b = 2\nc = 2\nlist = $(list), y\nd = 0", toml, _condor_C="3")
+    assert [config.get(name) for name in ("A", "B", "C", "D")] == ["1", "2", "3", "4"]
+    assert config.words("LIST") == ["x", "2", "true", "y"]
+
+
+def test_typed_knobs_may_be_expressions_and_fall_back_when_empty(load):
+    config = load("A = 2 * $(MINUTE)\nB = yes\nHOUR =\nSTARTD.A = $(A) + 1")
+    assert (config.integer("A"), config.flag("B"), config.integer("HOUR")) == (121, True, 3600)
+
+
+@pytest.mark.parametrize(
+    ("sources", "place"),
+    [
+        ({"text": "\nMEMORY = 4 GB"}, "conf, line 2"),
+        ({"toml": '# limits\n\nmemory = "4 GB"'}, "config.toml, line 3"),
+        ({"_CONDOR_MEMORY": "4 GB"}, "_CONDOR_MEMORY"),
+    ],
+)
+def test_a_knob_of_the_wrong_type_names_its_origin(load, sources, place):
+    with pytest.raises(UserError, match=f"{place}: MEMORY = 4 GB is invalid"):
+        load(**sources).integer("MEMORY")
+
+
+@pytest.mark.parametrize(
+    ("toml", "message"),
+    [
+        ("a = 1\nstart = False", "line 2: this is not valid TOML"),
+        ("a = 1\nb = [1,\n", "line 2: this is not valid TOML"),
+        ("a = 1\nA = 2", "line 2: A is set twice"),
+        ("a = 1\n[pool]\nb = 2", "line 2: pool is a table"),
+        ("\nuse = 'nothing : x'", "line 2: use nothing"),
+    ],
+)
+def test_mistakes_in_toml_have_a_line(load, toml, message):
+    with pytest.raises(UserError, match=message):
+        load(toml=toml)
+
+
+def test_a_real_installations_files_load_without_harm(load, tmp_path):
+    (tmp_path / "config.d").mkdir()
+    for name, text in (("10-a", "X = a"), ("20-b", "X = $(X) b"), ("20-b~", "X = stale")):
+        (tmp_path / "config.d" / name).write_text(text)
+    config = load("""
+        [HTCondor]
+        LOCAL_DIR = /var
+        SPOOL = $(LOCAL_DIR)/spool/condor
+        SCHEDD.LOG = /var/log/condor
+        LOCAL_CONFIG_DIR = $(CONFIG_ROOT)/config.d, $(CONFIG_ROOT)/absent.d
+        LOCAL_CONFIG_FILE = $(CONFIG_ROOT)/absent
+        REQUIRE_LOCAL_CONFIG_FILE = false
+        use security:recommended_v9_0
+        use ROLE : Submit, Execute
+        use FEATURE : GPUs(-extra), Ganglia
+    """)
+    assert config.get("X") == "a b"
+    assert (config.get("SPOOL"), config.get("LOG")) == (config.folder.spool, config.folder.log)
+    assert ["Ganglia is not supported" in hint.cause for hint in config.hints] == [True]
+    assert not config.stale()
+    (tmp_path / "absent").write_text("X = new")
+    assert config.stale()
+
+
+def test_every_template_gives_valid_expressions(load):
+    uses = [f"use {name.replace('.', ':')}" for name in templates() if not name.endswith("_If")]
+    config = load("\n".join(uses))
+    for knob in ("PREEMPT", "WANT_HOLD", "WANT_HOLD_SUBCODE", "MaxJobRetirementTime"):
+        assert "MemoryUsage" in config.term(knob).text
+    assert "runtime exceeded maximum (86400 seconds)" in config.term("WANT_HOLD_REASON").text
+
+
+def test_each_default_is_described_and_given_once():
+    with open(DEFAULTS_FILE) as file:
+        lines = file.read().split("\n")
+    above = [lines[n - 1] for n, line in enumerate(lines) if line and line[0] != "#"]
+    assert all(line.startswith("# ") for line in above)
+    assert len(above) == len(default_knobs())
+
+
+@pytest.mark.skipif(not hasattr(os, "sched_setaffinity"), reason="needs CPU affinity")
+def test_detected_cpus_honour_affinity(terminal):
+    one = {min(os.sched_getaffinity(0))}
+    command = "CONDOR_CONFIG=ONLY_ENV condor_config_val NUM_CPUS"
+    process = terminal.start(command, preexec_fn=lambda: os.sched_setaffinity(0, one))
+    assert process.communicate()[0] == "1\n"
+
+
+def test_a_state_folder_that_others_can_write_is_refused(terminal):
+    terminal.out("condor_config_val LOG")
+    assert terminal.state.stat().st_mode & 0o777 == 0o700
+    terminal.state.chmod(0o770)
+    assert "chmod 700" in terminal.error("condor_config_val LOG")
+
+
+def test_a_broken_file_is_reported_with_its_line(terminal):
+    terminal.configure("NUM_CPUS 4")
+    assert "condor_config, line 5" in terminal.error("condor_config_val NUM_CPUS")
