@@ -58,7 +58,7 @@ def run_action(request: Request, wording: Wording, targets: Targets) -> NoReturn
     if request.action is not Action.VACATE:
         signed = f"{' '.join(request.reason.text.splitlines())} (by user {pool.owner})"
         request = request._replace(reason=request.reason._replace(text=signed))
-    report = act(pool, request, parts, count=targets["long"])
+    report = act(pool, request, parts)
     succeeded = True
     for part, outcome in zip(parts, report.outcomes, strict=True):
         if targets["long"] or targets["totals"]:
@@ -68,7 +68,7 @@ def run_action(request: Request, wording: Wording, targets: Targets) -> NoReturn
             succeeded &= _report_jobs(pool, wording, part, _results(request, part, outcome))
         elif outcome.done:
             print(f"All jobs{_describe(part, targets)} have been {wording.done}")
-        elif report.queue_was_empty:
+        elif not report.queued:
             _complain("There are no jobs in the queue")
         else:
             _complain(f"Couldn't find/{wording.verb} all jobs{_describe(part, targets)}")

@@ -29,19 +29,16 @@ class Request(NamedTuple):
 
 
 class Report(NamedTuple):
-    """An outcome for each selection, and the size of the queue before, if that was asked for."""
+    """An outcome for each selection, and the size of the queue before."""
 
     outcomes: list[Outcome]
-    queue_was_empty: bool
     queued: int
 
 
-def act(
-    pool: Pool, request: Request, selections: list[Selection], *, count: bool = False
-) -> Report:
+def act(pool: Pool, request: Request, selections: list[Selection]) -> Report:
     with pool.transaction() as txn:
-        empty, queued = pool.queue.is_empty(), pool.queue.size() if count else 0
-        return Report([_act_on(txn, request, each) for each in selections], empty, queued)
+        queued = pool.queue.size()
+        return Report([_act_on(txn, request, each) for each in selections], queued)
 
 
 def _act_on(txn: Transaction, request: Request, selection: Selection) -> Outcome:

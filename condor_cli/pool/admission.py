@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from condor_cli.classad.ad import Changes
+from condor_cli.errors import UserError
 from condor_cli.jobs.ids import PROC_BITS, job_id
 from condor_cli.jobs.selection import Selection
 from condor_cli.jobs.status import HELD, IDLE
@@ -26,8 +27,12 @@ def admit(txn: Transaction, factory: Factory) -> None:
     first = job_id(cluster, procs.start)
     for ids in in_pages(range(first, first + room)):
         jobs = queue.unqueued(ids, layer)
-        for alike in jobs.split(["JobStatus"]):
-            queue.insert(alike.ids, _integer(alike, "JobStatus") or IDLE, layer)
+        if any(status not in (IDLE, HELD) for status in set(jobs.column("JobStatus"))):
+            raise UserError(
+                "a job can only be submitted idle or held.",
+                remedy="Leave JobStatus alone, and use hold = true to submit on hold.",
+            )
+        queue.insert(jobs)
         txn.changed.append(ids)
         if log_paths(jobs):
             for alike in jobs.split(events.SUBMIT_NOTES):

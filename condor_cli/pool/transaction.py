@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from condor_cli.classad.ad import Ad, Changes
+from condor_cli.classad.values import is_true
 from condor_cli.jobs.holds import Reason
 from condor_cli.jobs.ids import JobId
 from condor_cli.jobs.selection import EVERY, Selection
@@ -100,7 +101,7 @@ class Transaction:
         """
         reason = reason or _NO_REASON
         outcome = Outcome([], {})
-        leaving: list[JobId] = []
+        leaving: list[JobTable] = []
         for alike in _alike(self._queue.current(jobs)):
             ad = alike.ad(0)
             ad.update(changes or {})
@@ -119,10 +120,10 @@ class Transaction:
                 self.log(changed, event)
             if action is Action.FORCE_REMOVE:
                 self._log_removals(_partition(changed, self._claimed(changed))[0])
-                leaving += changed.ids
+                leaving.append(changed)
             elif ad["JobStatus"] in FINISHED:
-                leaving += self._settle(_partition(changed, self._claimed(changed))[1])
-        self._archive(sorted(leaving))
+                leaving.append(self._settle(_partition(changed, self._claimed(changed))[1]))
+        self._archive(*leaving)
         if action is Action.RELEASE and outcome.done:
             self.turn_on()
         return outcome
@@ -175,7 +176,7 @@ class Transaction:
     def _claimed(self, jobs: JobTable) -> set[JobId]:
         return claims.claimed_among(self.database, jobs.ids)
 
-    def _settle(self, finished: JobTable) -> list[JobId]:
+    def _settle(self, finished: JobTable) -> JobTable:
         """These jobs have just become both finished and unclaimed. Returns those that may leave."""
         self._log_removals(finished)
         return _free_to_leave(finished)
@@ -187,10 +188,10 @@ class Transaction:
             if status == REMOVED and before != COMPLETED:
                 self.log(alike, events.aborted(alike.ad(0).text("RemoveReason")))
 
-    def _archive(self, ids: Sequence[JobId]) -> None:
-        if ids:
-            self.changed.append(ids)
-            self._queue.archive(ids)
+    def _archive(self, *leaving: JobTable) -> None:
+        if any(leaving):
+            self.changed += [jobs.ids for jobs in leaving if jobs]
+            self._queue.archive(leaving)
 
 
 def _event_of(
@@ -232,10 +233,11 @@ def _partition(jobs: JobTable, ids: set[JobId]) -> tuple[JobTable, JobTable]:
     return jobs.take(rows[0]), jobs.take(rows[1])
 
 
-def _free_to_leave(finished: JobTable) -> list[JobId]:
+def _free_to_leave(finished: JobTable) -> JobTable:
     kept = finished.values("LeaveJobInQueue")
-    pairs = zip(finished.ids, kept, strict=True)
-    return [job for job, keep in pairs if not (keep and isinstance(keep, (int, float)))]
+    if not any(kept):
+        return finished
+    return finished.take([row for row, keep in enumerate(kept) if not is_true(keep)])
 
 
 def _merged(batches: list[Sequence[JobId]]) -> Iterator[list[JobId]]:

@@ -11,7 +11,7 @@ from condor_cli.classad.table import AdGroup, AdTable, pick
 from condor_cli.jobs.ids import PROC_BITS, PROC_MASK, JobId
 from condor_cli.store.clusters import CHUNK_BITS, CHUNK_SIZE, Cluster, Clusters
 from condor_cli.store.ranges import step_of, stretches
-from condor_cli.store.records import Record, decode_cells
+from condor_cli.store.records import Record, decode_cells, stored_cells
 
 _FROM_THE_ID = {"procid": "ProcId", "globaljobid": "GlobalJobId"}
 
@@ -91,10 +91,28 @@ class JobTable(AdTable):
         changed = dict(zip(changed, decode_cells(list(changed.values())), strict=True))
         if changed and len(changed) == len(self._layers) and all(self.layer_ids):
             return list(map(changed.__getitem__, self.layer_ids))
+        cells = self._submitted_column(key)
+        return list(map(changed.get, self.layer_ids, cells)) if changed else cells
+
+    def _submitted_column(self, key: str) -> list[Cell]:
+        records = self._sole_records
+        if records is not None and key != "globaljobid":
+            if key == "procid":
+                return [job & PROC_MASK for job in self.ids]
+            return decode_cells(stored_cells(records, key))
         cells: list[Cell] = []
         for run in self._runs:
             cells += self._submitted(run, key)
-        return list(map(changed.get, self.layer_ids, cells)) if changed else cells
+        return cells
+
+    @cached_property
+    def _sole_records(self) -> list[Cluster] | None:
+        """Each row's cluster, where clusters are many and have no columns, as a DAG's are."""
+        clusters = self.page.clusters
+        if len(clusters) * 4 < len(self.ids):
+            return None
+        records = [clusters[job >> PROC_BITS] for job in self.ids]
+        return None if any(record.varying.names for record in records) else records
 
     def _submitted(self, run: _Run, key: str) -> Sequence[Cell]:
         cluster, chunk, ids, step = run

@@ -13,6 +13,7 @@ from condor_cli.store.database import Database
 from condor_cli.store.jobs import JobTable, Page
 from condor_cli.store.ranges import step_of, stretches
 from condor_cli.store.records import Record, Shapes, from_json, to_json
+from condor_cli.store.tallies import count_in, read_tallies
 
 Span = tuple[JobId, JobId]
 
@@ -88,16 +89,16 @@ class Queue:
         )
 
     def size(self) -> int:
-        return int(self._database.scalar("SELECT count(*) FROM jobs"))
+        return sum(tally.jobs for tally in read_tallies(self._database))
 
-    def is_empty(self) -> bool:
-        return not self._database.scalar("SELECT EXISTS (SELECT 1 FROM jobs)")
-
-    def insert(self, ids: Sequence[JobId], status: int, layer: int) -> None:
-        self._database.execute(
-            "INSERT INTO jobs SELECT value, ?, ? FROM json_each(?)",
-            (status, layer, to_json(list(ids))),
-        )
+    def insert(self, jobs: JobTable) -> None:
+        """Queue jobs that `unqueued` gave."""
+        for alike in jobs.split(["JobStatus"]):
+            self._database.execute(
+                "INSERT INTO jobs SELECT value, ?, ? FROM json_each(?)",
+                (alike.column("JobStatus")[0], alike.layer_ids[0], to_json(list(alike.ids))),
+            )
+        count_in(self._database, jobs, 1)
 
     def change_layer(self, layer: int, users: int, changes: Changes) -> int:
         """The layer that `users` unqueued jobs have after these changes."""
@@ -111,6 +112,8 @@ class Queue:
         for job, layer in zip(jobs.ids, jobs.layer_ids, strict=True):
             members[layer].append(job)
         status = changes.get("JobStatus")
+        if status is not None:
+            count_in(self._database, jobs, -1, moved_to=status)
         layers: dict[int, Record] = {}
         moved: dict[int, int] = {}
         for old, ids in members.items():
@@ -126,10 +129,12 @@ class Queue:
         page = Page(jobs.page.clusters, layers, self.clusters, self._database.epoch)
         return JobTable(jobs.ids, list(map(moved.__getitem__, jobs.layer_ids)), page)
 
-    def archive(self, ids: Sequence[JobId]) -> None:
-        """Move jobs from the queue to history."""
+    def archive(self, leaving: Sequence[JobTable]) -> None:
+        """Move jobs that are current from the queue to history."""
         self._database.epoch += 1
-        condition, parameters = _among(ids)
+        for jobs in leaving:
+            count_in(self._database, jobs, -1)
+        condition, parameters = _among(sorted(job for jobs in leaving for job in jobs.ids))
         self._database.execute(
             f"INSERT INTO history (id, layer) SELECT id, layer FROM jobs WHERE {condition}"
             " ORDER BY id",

@@ -74,6 +74,14 @@ class Record:
                     ad.discard(key)
 
 
+def stored_cells(records: Iterable[Record], key: str) -> list[Any]:
+    """One attribute of each record, for `decode_cells`."""
+    return [
+        record.cells[position] if (position := record.shape.positions.get(key)) is not None else []
+        for record in records
+    ]
+
+
 class Shapes:
     """The shapes table, cached: a shape never changes once it is committed."""
 

@@ -1,6 +1,7 @@
 """Random work on the stored queue agrees with the same work on a plain dict of ads."""
 
 import random
+from collections import Counter
 
 import pytest
 
@@ -14,6 +15,7 @@ from condor_cli.jobs.selection import Selection
 from condor_cli.jobs.transitions import Action, transition
 from condor_cli.pool.pool import Pool
 from condor_cli.pool.staging import stage_cluster
+from condor_cli.store.tallies import read_tallies
 
 CELLS = [MISSING, None, True, 1, 1.0, "x", 'é\udcff"\\', parse("A + 1"), parse("{1, 2}")]
 NAMES = ["A", "B", "C"]
@@ -92,6 +94,8 @@ def test_the_queue_and_history_hold_what_was_put_in(tmp_path, seed):
     assert_agrees(reopened.history(), dict(reversed(history.items())))
     waiting = {job: ad for job, ad in model.items() if ad["JobStatus"] in (1, 5)}
     assert_agrees(reopened.jobs(Selection(statuses=(5, 1))), waiting)
+    tallied = {tally.status: tally.jobs for tally in read_tallies(pool.database)}
+    assert tallied == Counter(ad["JobStatus"] for ad in model.values())
     uses = "SELECT layer FROM jobs UNION ALL SELECT layer FROM history"
     counted = f"SELECT layer, count(*) FROM ({uses}) WHERE layer GROUP BY layer"
     assert pool.database.rows(counted) == pool.database.rows("SELECT id, users FROM layers")

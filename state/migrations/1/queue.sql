@@ -47,6 +47,15 @@ CREATE TABLE jobs (
 );
 CREATE INDEX jobs_by_status ON jobs (status);
 
+-- How many jobs are queued, so that totals cost nothing however long the queue is.
+CREATE TABLE tallies (
+    owner TEXT NOT NULL,  -- a cell
+    universe INTEGER NOT NULL,
+    status INTEGER NOT NULL,
+    count INTEGER NOT NULL,
+    PRIMARY KEY (owner, universe, status)
+) WITHOUT ROWID;
+
 CREATE TABLE history (
     position INTEGER PRIMARY KEY,
     id INTEGER NOT NULL UNIQUE,
