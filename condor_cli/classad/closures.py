@@ -56,7 +56,7 @@ def reduction(functions: Sequence[Binary], operands: Sequence[Code]) -> Code:
 
 
 def against_constant(symbol: str, left: Code, key: str | None, constant: Value) -> Code:
-    """`left symbol constant`, where `key` is the name if `left` is a bare one."""
+    """`left symbol constant`, where `key` is the attribute if `left` only reads one."""
     general = BINARY[symbol]
     kind = type(constant)
     holds = ORDERINGS.get(symbol)
@@ -75,6 +75,20 @@ def against_constant(symbol: str, left: Code, key: str | None, constant: Value) 
         return general(left(scope), constant)
 
     return compare_string if kind is str else compare_number
+
+
+def one_of(key: str, constants: list[Value], general: Code) -> Code:
+    """Whether an attribute equals one of some constants of one type, however many they are."""
+    kind = type(constants[0])
+    choices = {fold_case(choice) if isinstance(choice, str) else choice for choice in constants}
+
+    def contains(scope: Record) -> Value:
+        term = scope.terms.get(key)
+        if type(term) is not kind:
+            return general(scope)
+        return (fold_case(term) if type(term) is str else term) in choices
+
+    return contains
 
 
 def conditional(condition: Code, then: Code, otherwise: Code) -> Code:

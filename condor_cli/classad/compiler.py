@@ -21,6 +21,7 @@ from condor_cli.classad.nodes import (
     Select,
     Subscript,
     Unary,
+    ungroup,
 )
 from condor_cli.classad.operators import BINARY, UNARY
 from condor_cli.classad.scopes import Code, Evaluation, look_up, outermost, select, subscript
@@ -95,6 +96,8 @@ def _apply(function: Callable[..., Value], parts: list[Compiled]) -> Compiled:
 def _chain(node: Chain) -> Compiled:
     parts = [_build(operand) for operand in node.operands]
     symbol = node.operators[0]
+    if symbol == "||" and (choices := _choices(node.operands)):
+        return closures.one_of(*choices, closures.LAZY[symbol](*map(_as_code, parts)))
     if symbol in closures.LAZY:
         return _combine(closures.LAZY[symbol], parts)
     if len(parts) > 2:
@@ -103,9 +106,29 @@ def _chain(node: Chain) -> Compiled:
     left, right = parts
     if isinstance(left, Literal) or not isinstance(right, Literal):
         return _apply(BINARY[symbol], parts)
-    first = node.operands[0]
-    key = first.name.lower() if isinstance(first, Name) and not first.absolute else None
-    return closures.against_constant(symbol, left, key, right.value)
+    return closures.against_constant(symbol, left, _own_key(node.operands[0]), right.value)
+
+
+def _own_key(node: Node) -> str | None:
+    """The attribute that the node reads, if it looks in its own ad first."""
+    if isinstance(node, Name):
+        return None if node.absolute else node.name.lower()
+    return node.name.lower() if isinstance(node, Select) and node.side == "my" else None
+
+
+def _choices(operands: list[Node]) -> tuple[str, list[Value]] | None:
+    """The name and the constants of `name == 1 || name == 2 || ...`, as scripts generate it."""
+    keys: set[str | None] = set()
+    constants: list[Value] = []
+    for operand in operands:
+        match ungroup(operand):
+            case Chain(operators=["=="], operands=[left, Literal(value=int() | str() as constant)]):
+                keys.add(_own_key(left))
+                constants.append(constant)
+            case _:
+                return None
+    key = keys.pop()
+    return None if key is None or keys or len(set(map(type, constants))) > 1 else (key, constants)
 
 
 def _select(node: Select) -> Compiled:

@@ -56,12 +56,13 @@ def explain(term: Term, my: Ad, target: Ad | None = None, now: int | None = None
 
 def explain_tree(tree: Node, scope: Record) -> Part:
     evaluation = scope.evaluation
-    known, spent = evaluation.known, evaluation.steps
+    interrupted = evaluation.known, evaluation.steps, evaluation.checkpoint, evaluation.deadline
     evaluation.known, evaluation.explaining = {}, True
     try:
         return _Explainer(evaluation).part(tree, scope, 0)
     finally:
-        evaluation.known, evaluation.steps, evaluation.explaining = known, spent, False
+        evaluation.known, evaluation.steps, evaluation.checkpoint, evaluation.deadline = interrupted
+        evaluation.explaining = False
 
 
 def steps(part: Part) -> Iterator[Part]:
@@ -94,12 +95,13 @@ class _Explainer:
         return part
 
     def value(self, node: Node, scope: Record) -> Value:
-        self.evaluation.steps = 0
+        self.evaluation.renew()
         try:
             return compile_tree(node)(scope)
         except (Abandoned, RecursionError):
+            spent = self.evaluation.steps
             self.evaluation.restart()
-            self.room -= MAX_PARTS // 20  # a value given up on may have been slow to come
+            self.room -= spent // 20  # what ran into a limit once would do so in every part
             return ERROR
 
     def follow(self, part: Part, node: Name | Select, scope: Record, depth: int) -> None:

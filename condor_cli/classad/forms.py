@@ -6,6 +6,9 @@ from functools import lru_cache
 
 from condor_cli.classad.expr import Expr, Term, unparse
 from condor_cli.classad.literals import is_name, new_real, new_string
+from condor_cli.classad.nodes import ListNode, Literal, Node, RecordNode
+from condor_cli.classad.times import spell_time
+from condor_cli.classad.unparser import NEW, record_order, spell, term_of
 from condor_cli.classad.values import ERROR, AbsTime
 
 _JSON_ESCAPES = {code: f"\\u{code:04X}" for code in range(32)}
@@ -31,11 +34,11 @@ def json_name(name: str) -> str:
     return f'"{name if plain else name.translate(_JSON_ESCAPES)}"'
 
 
-def json_text(term: Term, one_line: bool = False, indent: str = "\n  ") -> str:
+def json_text(term: Term, one_line: bool = False) -> str:
     if isinstance(term, str):
         return json_name(term)
     if isinstance(term, Expr):
-        return _json_expression(term, one_line, indent)
+        return _json_expression(term, one_line)
     return "null" if term is None else unparse(term)
 
 
@@ -43,7 +46,7 @@ def xml_name(name: str) -> str:
     return _xml_escape(name).replace('"', "&quot;")
 
 
-def xml_text(term: Term, indent: str = "\n    ") -> str:
+def xml_text(term: Term) -> str:
     if isinstance(term, str):
         inside = new_string(term, "\0")[1:-1]  # with no quote to escape
         return f"<s>{_xml_escape(inside)}</s>"
@@ -53,64 +56,57 @@ def xml_text(term: Term, indent: str = "\n    ") -> str:
         return f"<i>{term}</i>"
     if isinstance(term, float):
         return f"<r>{new_real(term)}</r>"
-    return "<un/>" if term is None else _xml_expression(term, indent)
+    return "<un/>" if term is None else _xml_expression(term)
 
 
 def _xml_escape(text: str) -> str:
     return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
 
 
-def _contents(expr: Expr) -> list[Term] | dict[str, Term] | None:
-    """The members of a list or the fields of a record, in the order they are printed."""
-    from condor_cli.classad.nodes import ListNode, RecordNode
-    from condor_cli.classad.unparser import record_order, term_of
-
-    tree = expr.tree
-    if isinstance(tree, ListNode):
-        return [term_of(member) for member in tree.members]
-    if isinstance(tree, RecordNode):
-        return {name: term_of(tree.fields[name]) for name in sorted(tree.fields, key=record_order)}
-    return None
-
-
 @lru_cache(maxsize=4096)
 def _new_expression(expr: Expr) -> str:
-    from condor_cli.classad.unparser import NEW, spell
-
     return spell(expr.tree, NEW)
 
 
 @lru_cache(maxsize=4096)
-def _json_expression(expr: Expr, one_line: bool, indent: str) -> str:
-    contents = _contents(expr)
-    if contents is None:
-        return f'"\\/Expr({json_name(_new_expression(expr))[1:-1]})\\/"'
-    inner, outer = ("", "") if one_line else (indent + "  ", indent)
-    if isinstance(contents, list):
-        members = [inner + json_text(term, one_line, inner) for term in contents]
-        return f"[{','.join(members)}{outer}]"
-    fields = [
-        f"{inner}{json_name(n)}: {json_text(t, one_line, inner)}" for n, t in contents.items()
-    ]
-    return f"{{{','.join(fields)}{outer}}}"
+def _json_expression(expr: Expr, one_line: bool) -> str:
+    return _json(expr.tree, "" if one_line else "\n  ")
 
 
 @lru_cache(maxsize=4096)
-def _xml_expression(expr: Expr, indent: str) -> str:
-    from condor_cli.classad.nodes import Literal
+def _xml_expression(expr: Expr) -> str:
+    return _xml(expr.tree, "\n    ")
 
-    contents = _contents(expr)
-    if isinstance(contents, list):
-        return f"<l>{''.join([xml_text(term, indent) for term in contents])}</l>"
-    if contents is not None:
+
+def _fields(record: RecordNode) -> list[tuple[str, Node]]:
+    return [(name, record.fields[name]) for name in sorted(record.fields, key=record_order)]
+
+
+def _json(node: Node, indent: str) -> str:
+    inner = indent and indent + "  "
+    if isinstance(node, ListNode):
+        return f"[{','.join([inner + _json(member, inner) for member in node.members])}{indent}]"
+    if isinstance(node, RecordNode):
+        fields = [f"{inner}{json_name(name)}: {_json(part, inner)}" for name, part in _fields(node)]
+        return f"{{{','.join(fields)}{indent}}}"
+    if not isinstance(term := term_of(node), Expr):
+        return json_text(term)
+    return f'"\\/Expr({json_name(spell(node, NEW))[1:-1]})\\/"'
+
+
+def _xml(node: Node, indent: str) -> str:
+    if isinstance(node, ListNode):
+        return f"<l>{''.join([_xml(member, indent) for member in node.members])}</l>"
+    if isinstance(node, RecordNode):
         inner = indent + "    "
         fields = [
-            f'{inner}<a n="{xml_name(n)}">{xml_text(t, inner)}</a>' for n, t in contents.items()
+            f'{inner}<a n="{xml_name(name)}">{_xml(part, inner)}</a>'
+            for name, part in _fields(node)
         ]
         return f"<c>{''.join(fields)}{indent}</c>"
-    value = expr.tree.value if isinstance(expr.tree, Literal) else None
+    if not isinstance(term := term_of(node), Expr):
+        return xml_text(term)
+    value = node.value if isinstance(node, Literal) else None
     if isinstance(value, AbsTime):
-        from condor_cli.classad.times import spell_time
-
         return f"<at>{spell_time(value)}</at>"
-    return "<er/>" if value is ERROR else f"<e>{_xml_escape(_new_expression(expr))}</e>"
+    return "<er/>" if value is ERROR else f"<e>{_xml_escape(spell(node, NEW))}</e>"

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 MAX_NESTING: Final = 1000
 
 # Parsing, printing and compiling recurse a few frames for each level of nesting.
-sys.setrecursionlimit(max(sys.getrecursionlimit(), 8 * MAX_NESTING))
+sys.setrecursionlimit(max(sys.getrecursionlimit(), 10 * MAX_NESTING))
 
 
 class Node:
@@ -158,6 +158,13 @@ def walk(tree: Node) -> Iterator[Node]:
         node = pending.pop()
         yield node
         pending.extend(reversed(node.children()))
+
+
+def height(tree: Node) -> int:
+    level, count = [tree], 0
+    while level:
+        level, count = [child for node in level for child in node.children()], count + 1
+    return count
 
 
 def ungroup(node: Node) -> Node:

@@ -21,6 +21,7 @@ from condor_cli.classad.nodes import (
     Select,
     Subscript,
     Unary,
+    height,
 )
 from condor_cli.classad.values import ERROR, MAX_INTEGER, MIN_INTEGER, Value
 
@@ -73,13 +74,16 @@ class Parser:
     def descend(self) -> None:
         self.depth += 1
         if self.depth > MAX_NESTING:
-            raise self.error(
-                f"it is nested more than {MAX_NESTING} levels deep",
-                "A chain such as a || b || c needs no parentheses, and may be of any length.",
-            )
+            raise self.too_deep()
+
+    def too_deep(self) -> ClassAdSyntaxError:
+        return self.error(
+            f"it is nested more than {MAX_NESTING} levels deep",
+            "A chain such as a || b || c needs no parentheses, and may be of any length.",
+        )
 
     def expression(self) -> Node:
-        depth = self.depth
+        depth, start = self.depth, self.at
         self.descend()
         node = self.binary(1)
         if self.accept("?"):
@@ -87,6 +91,9 @@ class Parser:
             self.expect(":")
             node = Conditional(node, then, self.expression())
         self.depth = depth
+        # A tree also grows above its first operand, where the parser does not descend.
+        if not depth and self.at - start > MAX_NESTING and height(node) > 2 * MAX_NESTING:
+            raise self.too_deep()
         return node
 
     def binary(self, lowest: int) -> Node:

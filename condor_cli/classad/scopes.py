@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from time import time
+from time import thread_time, time
 from typing import Final, TypeAlias
 
 from condor_cli.classad.expr import Expr, Term
@@ -13,7 +13,10 @@ from condor_cli.classad.values import ERROR, ListValue, Record, Value
 Code: TypeAlias = Callable[[Record], Value]
 
 MAX_STEPS: Final = 200_000
+MAX_SECONDS: Final = 2.0  # of processor time, for steps that are few but slow
 MAX_STRING: Final = 16 * 2**20
+
+_STEPS_PER_CHECK = 64
 
 
 class Abandoned(Exception):
@@ -23,24 +26,45 @@ class Abandoned(Exception):
 class Evaluation:
     """What all scopes share while one expression is evaluated."""
 
-    __slots__ = ("compile", "effects", "explaining", "known", "now", "steps")
+    __slots__ = (
+        "checkpoint",
+        "compile",
+        "deadline",
+        "effects",
+        "explaining",
+        "known",
+        "now",
+        "steps",
+    )
 
     def __init__(self, compile: Callable[[Expr], Code], now: int | None) -> None:
         self.compile = compile
         self.now = now
         self.known: dict[tuple[Record, str], Value | type[Abandoned]] = {}
         self.steps = 0
+        self.checkpoint = _STEPS_PER_CHECK
+        self.deadline = 0.0
         self.explaining = False  # parts are being evaluated again, so debug() keeps quiet
         self.effects = 0  # calls so far whose result must not be remembered
 
     def restart(self) -> None:
         self.known.clear()
+        self.renew()
+
+    def renew(self) -> None:
         self.steps = 0
+        self.checkpoint = _STEPS_PER_CHECK
 
     def charge(self, steps: int) -> None:
         self.steps += steps
-        if self.steps > MAX_STEPS:
-            raise Abandoned
+        if self.steps >= self.checkpoint:
+            if self.checkpoint == _STEPS_PER_CHECK:
+                self.deadline = thread_time() + MAX_SECONDS
+            if self.steps > MAX_STEPS or thread_time() > self.deadline:
+                self.steps = MAX_STEPS + 1
+                self.checkpoint = 0
+                raise Abandoned
+            self.checkpoint = self.steps + _STEPS_PER_CHECK
 
     def clock(self) -> int:
         return int(time()) if self.now is None else self.now
@@ -58,16 +82,18 @@ def attribute(home: Record, key: str) -> Value:
     known = evaluation.known
     place = (home, key)
     if place in known:
-        found = known[place]
-        if isinstance(found, type):
+        value = known[place]
+        if isinstance(value, type):
             raise Abandoned
-        return found
-    evaluation.charge(1)
-    known[place] = Abandoned
-    effects = evaluation.effects
-    known[place] = value = (term.code or evaluation.compile(term))(home)
-    if evaluation.effects != effects:
-        del known[place]
+    else:
+        evaluation.charge(1)
+        known[place] = Abandoned
+        effects = evaluation.effects
+        known[place] = value = (term.code or evaluation.compile(term))(home)
+        if evaluation.effects != effects:
+            del known[place]
+    if type(value) is str and len(value) > 1024:  # so that the steps also bound memory
+        evaluation.charge(len(value) // 1024)
     return value
 
 
@@ -119,6 +145,7 @@ _BUILT_IN: dict[str, Code] = {
     "root": outermost,
     "toplevel": outermost,
     "target": other_ad,
+    "other": other_ad,
     "currenttime": lambda scope: scope.evaluation.clock(),
 }
 
@@ -143,12 +170,7 @@ def member(of: ListValue, index: int) -> Value:
     if not isinstance(found, Expr):
         return found
     assert of.scope is not None
-    try:
-        return run(found, of.scope)
-    except Abandoned:
-        if of.scope.evaluation.steps > MAX_STEPS:
-            raise
-        return ERROR
+    return run(found, of.scope)
 
 
 def select(base: Value, key: str) -> Value:

@@ -49,7 +49,11 @@ def read_absolute(text: str) -> Value:
 
 
 def read_relative(text: str) -> Value:
-    match = re.fullmatch(_LENGTH, "".join(text.split()), re.ASCII) if len(text) < 100 else None
+    match = (
+        re.fullmatch(_LENGTH, re.sub(r"(?<!\d)\s+|\s+(?![\s\d])", "", text), re.ASCII)
+        if len(text) < 100
+        else None
+    )
     if match is None:
         return None
     days, hours, minutes, seconds = (float(part or 0) for part in match.group(2, 3, 4, 5))

@@ -54,11 +54,11 @@ def absolute(scope: Record, *arguments: Value) -> Value:
     moment, *zone = arguments or [now(scope)]
     if isinstance(moment, str):
         return ERROR if zone else times.read_absolute(moment)
-    if isinstance(moment, AbsTime) and not zone:
+    if isinstance(moment, AbsTime):
         return moment
     numbers = [ERROR if type(value) is bool else to_number(value) for value in (moment, *zone)]
     seconds = [number for number in numbers if isinstance(number, (int, float))]
-    return times.instant(*seconds) if len(seconds) == len(numbers) else fault(*numbers)
+    return times.instant(*seconds) if len(seconds) == len(numbers) else fault(numbers[0])
 
 
 def relative(length: Value) -> Value:

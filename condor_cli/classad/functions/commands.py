@@ -38,7 +38,7 @@ def modern_environment(text: Value) -> Value:
 
 
 def merge_environments(*texts: Value) -> Value:
-    settings = []
+    settings: list[str] = []
     for text in texts:
         if text is not None:
             words = arguments_to_list(text)

@@ -9,7 +9,7 @@ from condor_cli.classad.compiler import compile_tree
 from condor_cli.classad.expr import ClassAdSyntaxError, Expr, Term, parse_new
 from condor_cli.classad.functions.conversions import to_string
 from condor_cli.classad.nodes import Name, Node, Select
-from condor_cli.classad.scopes import Code, find, gather, home_of, members, run
+from condor_cli.classad.scopes import Code, find, gather, home_of, members, other_ad, run
 from condor_cli.classad.survey import SCOPE_NAMES
 from condor_cli.classad.values import ERROR, ListValue, Record, Value, is_true
 
@@ -55,10 +55,12 @@ def unresolved(argument: Node, pattern: Node | None = None) -> Code:
         names = _external_names(home, home.terms[argument.name.lower()])
         if wanted is None:
             return ",".join(names)
-        from condor_cli.classad.functions.patterns import search_any
+        from condor_cli.classad.functions.patterns import search, search_any
 
         text = wanted(scope)
-        return search_any(text, names, "i") if isinstance(text, str) else ERROR
+        if not isinstance(text, str) or search(text, "") is ERROR:
+            return ERROR
+        return search_any(text, names, "i")
 
     return report
 
@@ -75,7 +77,7 @@ def _external_names(home: Record, term: Term) -> list[str]:
             key = node.name.lower()
             holder = None if side == "target" else find(home, key, in_target=False)
             if holder is None and key not in SCOPE_NAMES and key != "currenttime":
-                found.setdefault(key, node.name)
+                found.setdefault(f"target.{key}" if side == "target" else key, node.name)
             elif holder and key not in followed and isinstance(inner := holder.terms[key], Expr):
                 followed.add(key)
                 pending.append(inner.tree)
@@ -100,17 +102,21 @@ def _over_records(
         contexts = listed(scope)
         if not isinstance(contexts, ListValue):
             return absent if contexts is None else ERROR
-        scope.evaluation.charge(len(contexts.members))
         # A reference stands for the expression that it names, not for that expression's value here.
         home = home_of(expression, scope)
         values: list[Value] = []
         for context in members(contexts):
+            scope.evaluation.charge(1)
             if not isinstance(context, Record):
                 values.append(None if context is None else ERROR)
-            elif home is not None and isinstance(expression, (Name, Select)):
-                values.append(run(home.terms[expression.name.lower()], context))
+                continue
+            # Unlike other nested records, these see the other ad: a job's limits, from a GPU's ad.
+            inside = Record(context.terms, context.names, context.evaluation, context.parent)
+            inside.target = other_ad(context)
+            if home is not None and isinstance(expression, (Name, Select)):
+                values.append(run(home.terms[expression.name.lower()], inside))
             else:
-                values.append(direct(context))
+                values.append(direct(inside))
         return summarize(values)
 
     return over
@@ -136,6 +142,7 @@ def debug(expression: Node) -> Code:
         scope.evaluation.effects += 1
         whole = explain_tree(expression, scope)
         for part in steps(whole):
+            scope.evaluation.charge(1)
             write(f"Classad debug: {part.text} --> {_logged(part.value)}".replace("\n", "\\n"))
         return whole.value
 

@@ -18,6 +18,8 @@ def member(value: Value, among: Value) -> Value:
         return None
     if not isinstance(among, ListValue) or value is ERROR or isinstance(value, (ListValue, Record)):
         return ERROR
+    if type(value) is int and abs(value) < 2**53:  # where Python's == agrees, and is far quicker
+        return value in members(among)
     equal = BINARY["=="]
     return any(equal(value, item) is True for item in members(among))
 

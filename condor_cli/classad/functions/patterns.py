@@ -61,7 +61,7 @@ def substitute(pattern: Value, text: Value, template: Value, options: Value = ""
 
 
 def replace(pattern: Value, text: Value, template: Value, options: Value = "") -> Value:
-    flags = options.lower().replace("g", "") + "f" if isinstance(options, str) else options
+    flags = options + "f" if isinstance(options, str) else options
     return substitute(pattern, text, template, flags)
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from condor_cli.classad.functions.conversions import leading_number
+from condor_cli.classad.functions.conversions import fault, leading_number
 from condor_cli.classad.functions.lists import add_up, extreme
 from condor_cli.classad.values import ERROR, Value, fold_case
 
@@ -78,4 +78,4 @@ subset_folded = _subset(fold_case)
 def intersect(left: Value, right: Value, delimiters: Value = DELIMITERS) -> Value:
     if isinstance(left, str) and isinstance(right, str) and isinstance(delimiters, str):
         return not {*items(left, delimiters)}.isdisjoint(items(right, delimiters))
-    return None if None in (left, right, delimiters) else ERROR
+    return fault(left, right, delimiters)

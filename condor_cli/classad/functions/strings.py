@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
+from itertools import dropwhile
 
 from condor_cli.classad.functions.conversions import fault, to_string
 from condor_cli.classad.scopes import MAX_STRING, members
@@ -35,17 +36,19 @@ def concatenate(*values: Value) -> Value:
     return glue("", pieces)
 
 
-def join(separator: Value = None, *values: Value) -> Value:
+def join(separator: Value = "", *values: Value) -> Value:
     items: Sequence[Value] = values
     if not values and isinstance(separator, ListValue):
-        separator, items = None, members(separator)
+        items = members(separator)
+        separator = ""
     elif len(values) == 1 and isinstance(values[0], ListValue):
         items = members(values[0])
     if separator is ERROR or ERROR in items:
         return ERROR
     pieces = [str(to_string(item)) for item in items if item is not None]
-    if items and not pieces:
+    if not pieces and (items or (separator is None and not values)):
         return None
+    pieces = list(dropwhile("".__eq__, pieces))  # no separator comes before the first text
     return glue("" if separator is None else str(to_string(separator)), pieces)
 
 

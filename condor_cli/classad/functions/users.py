@@ -28,14 +28,16 @@ def home(scope: Record, user: Value, default: Value = None) -> Value:
 
 
 def groups(scope: Record, name: Value, user: Value, *choices: Value) -> Value:
+    if ERROR in (name, user):
+        return ERROR
     found = None
     if isinstance(name, str) and isinstance(user, str) and usermaps.source is not None:
         found = _map_user(usermaps.source(name) or "", user)
     if not choices:
-        return ERROR if ERROR in (name, user) else found
+        return found
     candidates = items(found, DELIMITERS) if isinstance(found, str) else []
     if not candidates:
-        return choices[1] if len(choices) > 1 else ERROR if ERROR in (name, user) else None
+        return choices[1] if len(choices) > 1 else None
     preferred = choices[0].lower() if isinstance(choices[0], str) else None
     return next((group for group in candidates if group.lower() == preferred), candidates[0])
 
