@@ -25,7 +25,7 @@ def read_tallies(database: Database) -> list[Tally]:
 
 def count_in(database: Database, jobs: JobTable, sign: int, moved_to: object = None) -> None:
     """Add (1) or subtract (-1) these jobs; with `moved_to`, add them under that status too."""
-    rows = []
+    rows: list[tuple[object, ...]] = []
     for alike in jobs.classify(_KEY):
         owner, universe, status = (jobs.column(key)[alike[0]] for key in _KEY)
         kind = (to_json(owner), universe if isinstance(universe, int) else 0)
