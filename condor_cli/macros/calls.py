@@ -6,6 +6,9 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from condor_cli.errors import UserError
+
+MAX_DEPTH = 100
 _TOKEN = re.compile(r"\$\$|\$\w*\(|[()]")
 _NAME_PUNCTUATION = str.maketrans("_./", "aaa")
 
@@ -22,6 +25,11 @@ class Call(NamedTuple):
 
 def is_name(text: str) -> bool:
     return text.isascii() and (text.isidentifier() or text.translate(_NAME_PUNCTUATION).isalnum())
+
+
+def check_depth(depth: int) -> None:
+    if depth > MAX_DEPTH:
+        raise UserError(f"macros are nested more than {MAX_DEPTH} deep.")
 
 
 def split_calls(text: str, accepts: Callable[[Call], bool]) -> Iterator[str | Call]:
@@ -55,13 +63,15 @@ def split_arguments(body: str, separator: str = ",", limit: int = -1) -> list[st
 def _find_calls(text: str) -> list[tuple[int, int, int]]:
     """Where each call's dollar sign and two parentheses are, in order of the first."""
     found = []
-    unclosed = []
+    unclosed: list[tuple[int, int, int]] = []
     for token in _TOKEN.finditer(text):
         word = token[0]
         if word[-1] == "(":
-            unclosed.append(token.span())
+            depth = (unclosed[-1][2] if unclosed else 0) + (word != "(")
+            check_depth(depth)
+            unclosed.append((*token.span(), depth))
         elif word == ")" and unclosed:
-            start, end = unclosed.pop()
+            start, end, _ = unclosed.pop()
             if end - start > 1:
                 found.append((start, end - 1, token.start()))
     return sorted(found)

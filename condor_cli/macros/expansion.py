@@ -7,13 +7,12 @@ from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
 from condor_cli.errors import Hint, Origin, UserError
-from condor_cli.macros.calls import Call, is_name, split_arguments, split_calls
+from condor_cli.macros.calls import Call, check_depth, is_name, split_arguments, split_calls
 from condor_cli.macros.template import Rows, Template, fill_each, fixed, joined, mapped, varying
 
 if TYPE_CHECKING:
     from condor_cli.macros.table import MacroTable, Setting
 
-MAX_DEPTH = 100
 _EMPTY = fixed("")
 _Argument = TypeVar("_Argument")
 _Result = TypeVar("_Result")
@@ -39,9 +38,8 @@ class Expansion:
     def text(self, text: str) -> Template:
         if "$" not in text:
             return fixed(text)
-        if self._depth >= MAX_DEPTH:
-            raise UserError(f"macros are nested more than {MAX_DEPTH} deep.")
         self._depth += 1
+        check_depth(self._depth)
         templates = [
             fixed(piece) if isinstance(piece, str) else self._call(piece)
             for piece in split_calls(text, self._accepts)

@@ -75,18 +75,19 @@ def doubling(form):
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        ("m60 = $(b)\nb = $(m60)", "m60 -> b -> m60"),
+        ("m60 = $(b)\nb = $(m60)", "b -> m60 -> b"),
         (doubling("$(m%d)$(m%d)"), "16 MiB"),
         (doubling("$Fn(m%d)$Fx(m%d)"), "16 MiB"),
         ("m60 = x\n" + "m60 = $(m60)$(m60)\n" * 40, "16 MiB"),
         ("m60 = " + "$(a:" * 5000 + ")" * 5000, "100 deep"),
         ("".join(f"m{n} = $INT(m{n + 1})\n" for n in range(500)), "100 deep"),
+        ("m60 = " + "$(a b " * 50000 + ")" * 50000, "100 deep"),
         ("include : job.sub", "too deep"),
         ("m60 = $CHOICE(3,a,b)", "out of range"),
         ("m60 @=end\nx", "never ends"),
         ("include command : false", "exit status 1"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_refusals_name_the_cause_and_a_line(text, words, tmp_path):
     (tmp_path / "job.sub").write_text(text)
