@@ -1,0 +1,1 @@
+"""What forwarding to Slurm and to HTCondor have in common."""

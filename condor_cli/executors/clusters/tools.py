@@ -1,0 +1,91 @@
+"""Running a cluster's client programs, which may hang."""
+
+from __future__ import annotations
+
+import os
+import signal
+import subprocess
+import tempfile
+import time
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack, suppress
+from typing import IO, NamedTuple
+
+from condor_cli.executors.interface import Unreachable
+
+_LONGEST_COMPLAINT = 1000
+_LAST_CHANCE = 2.0
+
+
+class NotInstalled(Unreachable):
+    """The client programs are missing, so waiting will not help."""
+
+
+class Answer(NamedTuple):
+    """`status` is None if the program had to be killed. `complaint` is one line."""
+
+    status: int | None
+    output: str
+    complaint: str
+
+
+class Tools:
+    def __init__(self, environment: Mapping[str, str]) -> None:
+        self._environment = environment
+        self._last_moment = float("inf")
+
+    def interrupt(self) -> None:
+        """From another thread: cut short the call that is under way, and any later one."""
+        self._last_moment = time.monotonic() + _LAST_CHANCE
+
+    def run(
+        self,
+        command: Sequence[str],
+        folder: str,
+        timeout: float,
+        request: str = "",
+        receipt: str | None = None,
+        lock: int | None = None,
+    ) -> Answer:
+        """Streams are files, so the program can finish, and write `receipt`, if we are killed."""
+        name = os.path.basename(command[0])
+        if time.monotonic() > self._last_moment:
+            raise Unreachable(f"{name} was not run, as the runner is stopping")
+        with ExitStack() as files:
+            given, errors = (files.enter_context(tempfile.TemporaryFile()) for _ in range(2))
+            output = files.enter_context(
+                open(receipt, "wb+") if receipt else tempfile.TemporaryFile()  # noqa: SIM115
+            )
+            given.write(request.encode())
+            given.seek(0)
+            process = subprocess.Popen(
+                command,
+                stdin=given,
+                stdout=output,
+                stderr=errors,
+                cwd=folder,
+                env=self._environment,
+                pass_fds=() if lock is None else (lock,),
+                start_new_session=True,
+            )
+            status = self._wait(process, time.monotonic() + timeout)
+            lines = list(dict.fromkeys(filter(None, map(str.strip, _text(errors).splitlines()))))
+            if status is None:
+                lines.append(f"{name} did not answer in time")
+            elif status and not lines:
+                lines.append(f"{name} ended with status {status}")
+            return Answer(status, _text(output), "; ".join(lines)[-_LONGEST_COMPLAINT:])
+
+    def _wait(self, process: subprocess.Popen[bytes], deadline: float) -> int | None:
+        while time.monotonic() < min(deadline, self._last_moment):
+            with suppress(subprocess.TimeoutExpired):
+                return process.wait(0.2)
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(process.pid, signal.SIGKILL)
+        process.wait()
+        return None
+
+
+def _text(file: IO[bytes]) -> str:
+    file.seek(0)
+    return file.read().decode(errors="replace")

@@ -1,0 +1,1 @@
+"""Running jobs in a real HTCondor pool, through its Python bindings."""

@@ -1,0 +1,225 @@
+"""Spools each run to a remote schedd, mirrors its status, and fetches its output."""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+
+from condor_cli.classad.ad import Ad
+from condor_cli.errors import UserError
+from condor_cli.executors.clusters.cluster import CANCELLED, Cluster, Limits, failure
+from condor_cli.executors.clusters.spool import Batch, Entry, read_json
+from condor_cli.executors.clusters.tools import NotInstalled, Tools
+from condor_cli.executors.htcondor.bridge import NO_BINDINGS
+from condor_cli.executors.htcondor.description import TAG, describe
+from condor_cli.executors.interface import Exit, Phase, Report, Run, Unreachable, Usage
+from condor_cli.jobs.holds import HoldCode
+from condor_cli.jobs.status import ACTIVE, COMPLETED, HELD, REMOVED
+
+_ATTRIBUTES = f"""
+    {TAG} ClusterId ProcId JobStatus HoldReason HoldReasonCode HoldReasonSubCode RemoveReason
+    RemoteHost LastRemoteHost JobCurrentStartDate CompletionDate ExitBySignal ExitCode ExitSignal
+    JobCoreDumped RemoteUserCpu RemoteSysCpu ResidentSetSize_RAW DiskUsage_RAW BytesSent BytesRecvd
+""".split()
+_CLOCK_SKEW = 86400
+
+
+class HTCondorExecutor(Cluster):
+    def __init__(self, folder: str, tools: Tools, limits: Limits, schedd: str, pool: str) -> None:
+        super().__init__(folder, tools, limits)
+        self._schedd = schedd
+        self._pool = pool
+
+    def check(self) -> None:
+        self._call("check")
+
+    def start(self, runs: Sequence[Run]) -> list[Report]:
+        reports: dict[str, Report] = {}
+        described: dict[str, dict[str, str]] = {}
+        for run in runs:
+            try:
+                described[run.token] = describe(run.ad, run.token)
+            except UserError as error:
+                reports[run.token] = failure(error.cause)
+        if described:
+            reports |= self._send(self.spool.add(list(described), list(described.values())))
+        return [reports[run.token] for run in runs]
+
+    def _send(self, batch: Batch) -> dict[str, Report]:
+        requests = [
+            {"token": token} | {kind: entry.file(kind) for kind in ("job", "begun", "receipt")}
+            for token, entry in batch.entries.items()
+        ]
+        with batch.sending() as lock:
+            outcomes = self._call("submit", requests, moves_files=True, lock=lock)
+        entries = self._entries(list(batch.entries))
+        outcomes += outcomes[-1:] * (len(entries) - len(outcomes))
+        reports = {}
+        for entry, outcome in zip(entries, outcomes, strict=True):
+            if outcome.get("full"):
+                reports[entry.token] = Report(Phase.GONE, note=outcome["refusal"])
+            elif outcome:
+                code = HoldCode.TransferInputError if "File transfer" in outcome["refusal"] else 0
+                text = f"The schedd {self._schedd} did not take the job: {outcome['refusal']}"
+                reports[entry.token] = failure(text, code)
+            else:
+                reports[entry.token] = Report(Phase.WAITING, entry.handle)
+        self.spool.drop(entry for entry in entries if not entry.handle)
+        return reports
+
+    def _handle(self, entry: Entry) -> str:
+        return (read_json(entry.file("receipt")) or "") if entry.has("receipt") else ""
+
+    def _evidence(self, entry: Entry) -> Report | None:
+        if entry.has("begun") or entry.batch.is_being_sent(self.limits.transfer):
+            return entry.result()
+        return None if os.path.exists(entry.file("begun")) else Report(Phase.GONE)
+
+    def _ask(self, entries: list[Entry]) -> list[Report | None]:
+        ads = self._by_token(self._call("query", _ATTRIBUTES))
+        missing = [e for e in entries if e.token not in ads and e.handle and not _is_over(e)]
+        past = self._history(missing) if missing else {}
+        self._fetch([(e, ads[e.token]) for e in entries if e.token in ads and not _is_over(e)])
+        return [
+            self._evidence(entry)
+            or (self._listed(entry, ads[entry.token]) if entry.token in ads else None)
+            or (None if entry.token in ads else self._unlisted(entry, past.get(entry.token)))
+            for entry in entries
+        ]
+
+    def _fetch(self, listed: list[tuple[Entry, Ad]]) -> None:
+        """The result is recorded, so output is fetched once."""
+        done = [(entry, ad) for entry, ad in listed if ad.integer("JobStatus") == COMPLETED]
+        if not done:
+            return
+        outcomes = self._call("retrieve", [_job_id(ad) for _, ad in done], moves_files=True)
+        for (entry, ad), outcome in zip(done, outcomes, strict=True):
+            entry.handle = _job_id(ad)
+            report = _exited(ad)
+            if outcome:
+                text = (
+                    f"The output of remote job {entry.handle} was not fetched: {outcome['refusal']}"
+                )
+                report = failure(text, HoldCode.TransferOutputError)
+            entry.write_result(_placed(report, ad))
+        for batch in {entry.batch for entry, _ in done}:
+            batch.look()
+
+    def _listed(self, entry: Entry, ad: Ad) -> Report | None:
+        status = ad.integer("JobStatus")
+        if entry.has(CANCELLED):
+            if status != REMOVED:
+                self._stop([entry])
+            return None
+        if status == HELD and ad.integer("HoldReasonCode") == HoldCode.SpoolingInput:
+            return self._spooling(entry)
+        entry.handle, entry.missed_since = _job_id(ad), None
+        if status == HELD:
+            text = f"Remote job {entry.handle} was held: {ad.text('HoldReason')}"
+            code = ad.integer("HoldReasonCode")
+            return _placed(failure(text, code, ad.integer("HoldReasonSubCode")), ad)
+        if status == REMOVED:
+            return _left_the_queue(entry, ad)
+        return _placed(Report(Phase.RUNNING), ad) if status in ACTIVE else Report(Phase.WAITING)
+
+    def _spooling(self, entry: Entry) -> Report | None:
+        """A job whose input never arrives waits for ever, and cannot have run."""
+        if entry.handle:
+            stuck = self._missed_for(entry, self.limits.lost)
+            return Report(Phase.GONE if stuck else Phase.WAITING)
+        return Report(Phase.GONE) if self._never_arrived(entry, self.limits.transfer) else None
+
+    def _unlisted(self, entry: Entry, past: Ad | None) -> Report | None:
+        if not entry.handle:
+            return Report(Phase.GONE) if self._never_arrived(entry, self.limits.transfer) else None
+        if entry.has(CANCELLED):
+            return Report(Phase.GONE)
+        if past:
+            return _left_the_queue(entry, past)
+        if self._missed_for(entry, self.limits.lost):
+            return failure(f"The schedd {self._schedd} no longer knows job {entry.handle}.")
+        return None
+
+    def _history(self, entries: list[Entry]) -> dict[str, Ad]:
+        """A schedd need not keep any history, or show it."""
+        with suppress(Unreachable, FileNotFoundError):
+            sent = min(time.time(), *(os.path.getmtime(entry.file("job")) for entry in entries))
+            tokens = [entry.token for entry in entries]
+            ads = self._call("history", tokens, _ATTRIBUTES, int(sent) - _CLOCK_SKEW)
+            return self._by_token(ads[::-1])
+        return {}
+
+    def _stop(self, entries: list[Entry]) -> None:
+        self._call("remove", [entry.token for entry in entries])
+
+    def _clean_up(self, entries: list[Entry]) -> None:
+        if begun := [entry for entry in entries if entry.has("begun")]:
+            self._stop(begun)
+
+    @staticmethod
+    def _by_token(found: list[dict[str, Any]]) -> dict[str, Ad]:
+        """Where a first try at sending left a removed job, the later one counts."""
+        return {values[TAG]: Ad(values) for values in sorted(found, key=lambda v: v["ClusterId"])}
+
+    def _call(
+        self, call: str, *arguments: object, moves_files: bool = False, lock: int | None = None
+    ) -> Any:
+        request = {"schedd": [self._schedd, self._pool, TAG], "call": call, "arguments": arguments}
+        os.makedirs(self.spool.folder, 0o700, exist_ok=True)
+        answer = self.tools.run(
+            [sys.executable, "-m", "condor_cli.executors.htcondor.bridge"],
+            self.spool.folder,
+            self.limits.transfer if moves_files else self.limits.call,
+            json.dumps(request),
+            lock=lock,
+        )
+        if answer.status == NO_BINDINGS:
+            raise NotInstalled(
+                f"Sending jobs to HTCondor needs its Python bindings ({answer.complaint}). "
+                "Install them with: pip install 'condor-cli[htcondor]'"
+            )
+        if answer.status != 0:
+            raise Unreachable(answer.complaint)
+        return json.loads(answer.output)
+
+
+def _is_over(entry: Entry) -> bool:
+    return entry.has("result") or entry.has(CANCELLED)
+
+
+def _job_id(ad: Ad) -> str:
+    return f"{ad.integer('ClusterId')}.{ad.integer('ProcId')}"
+
+
+def _left_the_queue(entry: Entry, ad: Ad) -> Report:
+    how = ad.text("RemoveReason", "no reason was given")
+    return failure(f"Remote job {entry.handle} was removed outside this queue: {how}")
+
+
+def _placed(report: Report, ad: Ad) -> Report:
+    return report._replace(
+        host=ad.text("RemoteHost") or ad.text("LastRemoteHost"),
+        started=ad.integer("JobCurrentStartDate"),
+        ended=ad.integer("CompletionDate"),
+    )
+
+
+def _exited(ad: Ad) -> Report:
+    if ad.flag("ExitBySignal"):
+        end = Exit(signal=ad.integer("ExitSignal"), core_dumped=ad.flag("JobCoreDumped"))
+    else:
+        end = Exit(ad.integer("ExitCode"))
+    usage = Usage(
+        user_seconds=ad.number("RemoteUserCpu"),
+        system_seconds=ad.number("RemoteSysCpu"),
+        resident_kib=ad.integer("ResidentSetSize_RAW"),
+        disk_kib=ad.integer("DiskUsage_RAW"),
+        bytes_in=ad.integer("BytesSent"),
+        bytes_out=ad.integer("BytesRecvd"),
+    )
+    return Report(Phase.EXITED, exit=end, usage=usage)

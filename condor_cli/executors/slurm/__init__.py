@@ -1,0 +1,1 @@
+"""Running jobs through Slurm, on a shared file system."""

@@ -1,0 +1,49 @@
+"""The right to run, which either the task on its node takes or the runner withdraws.
+
+Making a symbolic link is atomic on network file systems too. So a task that reaches Slurm twice, or
+after it was given up for lost, never runs the job a second time.
+"""
+
+from __future__ import annotations
+
+import os
+import time
+from contextlib import suppress
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from condor_cli.executors.clusters.spool import Entry
+
+START = "start"
+_WITHDRAWN = "withdrawn"
+
+
+class Start(NamedTuple):
+    """When and where a task began, and Slurm's id of it."""
+
+    time: int
+    host: str
+    job: str
+
+
+def take_start(entry: Entry, host: str, job: str) -> bool:
+    try:
+        os.symlink(f"{int(time.time())}@{host}@{job}", entry.file(START))
+    except (FileExistsError, FileNotFoundError):
+        return False
+    return True
+
+
+def withdraw_start(entry: Entry) -> bool:
+    """Returns whether the job has not run, and now never will."""
+    with suppress(FileExistsError, FileNotFoundError):
+        os.symlink(_WITHDRAWN, entry.file(START))
+    return read_start(entry) is None
+
+
+def read_start(entry: Entry) -> Start | None:
+    try:
+        when, *rest = os.readlink(entry.file(START)).split("@")
+    except FileNotFoundError:
+        return None
+    return Start(int(when), *rest) if rest else None

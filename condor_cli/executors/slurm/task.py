@@ -1,0 +1,81 @@
+"""The program of each Slurm task: runs one job with the local executor, and records the result."""
+
+from __future__ import annotations
+
+import os
+import signal
+import sys
+import tempfile
+import time
+from collections.abc import Mapping
+
+from condor_cli.classad.ad import Ad
+from condor_cli.classad.expr import Expr
+from condor_cli.executors.clusters.spool import Batch, Entry, read_json
+from condor_cli.executors.interface import Phase, Report, Run
+from condor_cli.executors.local.executor import LocalExecutor
+from condor_cli.executors.local.reactor import Reactor
+from condor_cli.executors.local.scratch import remove_tree
+from condor_cli.executors.slurm.markers import take_start
+from condor_cli.jobs.environment import job_environment, join_environment
+
+_FROM_SLURM = ("SLURM_", "SLURMD_")
+_DEVICES = "CUDA_VISIBLE_DEVICES ROCR_VISIBLE_DEVICES GPU_DEVICE_ORDINAL ZE_AFFINITY_MASK".split()
+
+
+def main(folder: str, index: int) -> int:
+    """Returns the job's status as a shell would, for Slurm's own accounts."""
+    entry = Entry(Batch(folder), index)
+    described = read_json(entry.file("job"))
+    host = os.environ.get("SLURMD_NODENAME") or os.uname().nodename
+    if not (described and take_start(entry, host, _slurm_id(os.environ))):
+        print("This job was withdrawn, or has already been run.", file=sys.stderr)
+        return 1
+    job = Ad({n: Expr(t[0]) if isinstance(t, list) else t for n, t in described["ad"].items()})
+    slurms = {k: v for k, v in os.environ.items() if k.startswith(_FROM_SLURM) or k in _DEVICES}
+    job["Environment"] = join_environment(job_environment(job) | slurms)
+    scratch = tempfile.mkdtemp(prefix="condor-cli-")
+    try:
+        run = Run(described["job"], entry.batch.name, job, machine=_machine(job, host, os.environ))
+        report = _execute(run, scratch)
+        entry.write_result(report)
+    finally:
+        remove_tree(scratch)
+    if report.exit is None:
+        return 1
+    return 128 + report.exit.signal if report.exit.signal else report.exit.code
+
+
+def _execute(run: Run, scratch: str) -> Report:
+    reactor = Reactor()
+    executor = LocalExecutor(reactor, scratch, f"{scratch}/checkpoints", adopt_orphans=True)
+    reactor.on_signal(signal.SIGTERM, lambda: executor.cancel([run]))
+    started = int(time.time())
+    executor.start([run])
+    while (report := executor.poll([run])[0]).phase in (Phase.WAITING, Phase.RUNNING):
+        reactor.wait()
+    return report._replace(started=started, ended=int(time.time()))
+
+
+def _slurm_id(variables: Mapping[str, str]) -> str:
+    if "SLURM_ARRAY_TASK_ID" in variables:
+        return f"{variables['SLURM_ARRAY_JOB_ID']}_{variables['SLURM_ARRAY_TASK_ID']}"
+    return variables["SLURM_JOB_ID"]
+
+
+def _machine(job: Ad, host: str, variables: Mapping[str, str]) -> Ad:
+    """The allocation as a slot, for the job's thread counts and its `.machine.ad`."""
+    memory = variables.get("SLURM_MEM_PER_NODE", "")
+    return Ad(
+        {
+            "MyType": "Machine",
+            "Name": f"slot1@{host}",
+            "Machine": host,
+            "Cpus": int(variables.get("SLURM_CPUS_PER_TASK", 1)),
+            "Memory": int(memory) if memory.isdecimal() else job.integer("RequestMemory"),
+        }
+    )
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1], int(sys.argv[2])))

@@ -1,0 +1,69 @@
+"""What Slurm's states mean for a job."""
+
+from __future__ import annotations
+
+import re
+
+from condor_cli.executors.clusters.cluster import failure
+from condor_cli.executors.interface import Phase, Report
+from condor_cli.jobs.holds import HoldCode
+
+# Any other state, such as one that a later Slurm adds, is that of a job that is still there.
+ENDED = frozenset(
+    "BOOT_FAIL CANCELLED COMPLETED DEADLINE FAILED NODE_FAIL OUT_OF_MEMORY PREEMPTED REVOKED"
+    " SPECIAL_EXIT TIMEOUT".split()
+)
+
+# Slurm accepts such jobs, but they cannot start until an administrator changes something.
+_HOPELESS = (
+    r"PartitionConfig|PartitionTimeLimit|BadConstraints|DependencyNeverSatisfied"
+    r"|(QOS|Assoc)Max\w+PerJob(Limit)?"
+)
+
+# What Slurm writes in a task's own log, which is all that is left once it has forgotten the job.
+_LAST_WORDS = {
+    "DUE TO TIME LIMIT": "TIMEOUT",
+    "oom.kill|[Ee]xceeded (job |step |virtual )*memory limit": "OUT_OF_MEMORY",
+    "DUE TO PREEMPTION": "PREEMPTED",
+    "DUE TO NODE FAILURE": "NODE_FAIL",
+    r"\*\*\* JOB .* CANCELLED AT": "CANCELLED",
+}
+_HOLDS = {
+    "TIMEOUT": ("at its time limit. Raise batch_runtime", HoldCode.JobDurationExceeded),
+    "OUT_OF_MEMORY": ("as it ran out of memory. Raise request_memory", HoldCode.JobOutOfResources),
+    "CANCELLED": ("as it was cancelled outside this queue, by scancel or an administrator", 0),
+    "DEADLINE": ("as it could not finish by its deadline", 0),
+    "BOOT_FAIL": ("as its node failed to boot", 0),
+}
+
+
+def state_in_log(log: str) -> str:
+    return next((state for words, state in _LAST_WORDS.items() if re.search(words, log)), "")
+
+
+def hopeless(job: str, reason: str) -> Report | None:
+    if not re.fullmatch(_HOPELESS, reason):
+        return None
+    return failure(
+        f"Slurm would never start job {job}: it is PENDING for the reason {reason}. "
+        "Ask for less, or for another batch_queue."
+    )
+
+
+def ending(job: str, state: str, result: Report | None, log: str) -> Report:
+    """For a job that Slurm has ended in this state, or ("") has forgotten."""
+    if state in ("", "COMPLETED", "FAILED", "CANCELLED"):
+        state = state_in_log(log) or state
+    if state in ("PREEMPTED", "NODE_FAIL"):
+        return Report(Phase.GONE, note=f"Slurm ended job {job} with the state {state}")
+    if state in _HOLDS:
+        cause, code = _HOLDS[state]
+        return failure(f"Slurm ended job {job} ({state}) {cause}.", code)
+    if result and result.phase is not Phase.GONE:
+        return result
+    fate = f"ended job {job} ({state})" if state else f"no longer knows job {job}"
+    if result:
+        return failure(f"Slurm {fate}, which was stopped by a signal from outside this queue.")
+    last_line = log.strip().rpartition("\n")[2]
+    hint = "It was cancelled, or its node failed or cannot see SLURM_SPOOL and this Python."
+    return failure(f"Slurm {fate}, and it left no result. {last_line or hint}")

@@ -1,0 +1,178 @@
+"""One sending of a job to a cluster, and what the cluster's reports on it do to the queue."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from condor_cli.classad.ad import MISSING, Ad, Cell
+from condor_cli.executors.clusters.resources import SLURM
+from condor_cli.executors.interface import Exit, Phase, Report, Run
+from condor_cli.jobs.holds import Reason
+from condor_cli.jobs.status import ACTIVE, COMPLETED, HELD, IDLE, REMOVED, RUNNING
+from condor_cli.jobs.transitions import Action
+from condor_cli.runner.exits import job_exited
+from condor_cli.store.queue import in_pages
+from condor_cli.userlog import events
+
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from condor_cli.jobs.ids import JobId
+    from condor_cli.pool.transaction import Transaction
+    from condor_cli.store.jobs import JobTable
+
+EXECUTOR = "grid"
+UNAVAILABLE = "GridResourceUnavailableTime"
+FINAL = (Phase.EXITED, Phase.FAILED, Phase.GONE)
+
+_NOTE = "GridJobStatusReason"
+_STATUS_WORDS = {
+    IDLE: "IDLE",
+    RUNNING: "RUNNING",
+    COMPLETED: "COMPLETED",
+    HELD: "HELD",
+    REMOVED: "REMOVED",
+}
+_NOT_SENT: dict[str, Cell] = dict.fromkeys(("GridJobStatus", _NOTE, UNAVAILABLE), MISSING)
+_NO_AD = Ad()
+
+
+@dataclass
+class Attempt:
+    """The fields up to `running` are the job's claim.
+
+    `holds` is the job's NumHolds when it was sent, which shows a hold even after its release.
+    """
+
+    job: JobId
+    resource: str
+    folder: str
+    token: str
+    holds: int
+    handle: str = ""
+    running: bool = False
+    note: str | None = None
+    unwanted: bool = False
+
+    @property
+    def run(self) -> Run:
+        return Run(self.job, self.token, _NO_AD, self.handle)
+
+    def save(self, txn: Transaction) -> None:
+        kept = ("resource", "folder", "token", "holds", "handle", "running")
+        txn.claim(self.job, EXECUTOR, {name: getattr(self, name) for name in kept})
+
+    def reconsider(self, status: Cell, holds: Cell) -> None:
+        """Hold, rm and vacate have changed the job's status already; the remote job must follow."""
+        expected = status in ACTIVE if self.running else status == IDLE
+        self.unwanted |= not expected or (holds if isinstance(holds, int) else 0) != self.holds
+
+    def is_news(self, report: Report) -> bool:
+        """Whether the report changes more than the reason for waiting."""
+        if report.phase in FINAL or report.handle != self.handle:
+            return True
+        return not self.unwanted and self.running != (report.phase is Phase.RUNNING)
+
+    def record(self, txn: Transaction, job: JobTable, report: Report) -> None:
+        if report.handle and report.handle != self.handle:
+            job = self._accepted(txn, job, report.handle)
+        if self.unwanted:
+            if report.phase in FINAL:
+                txn.edit(job, self._parting(job, REMOVED))
+                txn.unclaim([self.job])
+            return
+        began = report.phase in (Phase.RUNNING, Phase.EXITED) or report.started
+        if began and not self.running:
+            job = self._began(txn, job, report)
+        if report.phase in FINAL:
+            self._ended(txn, job, report)
+            return
+        if self.running and report.phase is Phase.WAITING:
+            txn.apply(job, Action.VACATE, Reason("The remote job was evicted"))
+            self.running = False
+            self.save(txn)
+        self.note = report.note
+        if UNAVAILABLE not in job.ad(0):
+            txn.edit(job, self.standing())
+
+    def standing(self) -> dict[str, Cell]:
+        status = self._status(RUNNING if self.running else IDLE) if self.handle else MISSING
+        return {"GridJobStatus": status, _NOTE: self.note or MISSING}
+
+    def _accepted(self, txn: Transaction, job: JobTable, handle: str) -> JobTable:
+        self.handle = handle
+        self.save(txn)
+        remote_id = f"{self.resource} {handle}"
+        txn.log(job, events.grid_submitted(self.resource, remote_id))
+        return txn.edit(job, {"GridJobId": remote_id})
+
+    def _began(self, txn: Transaction, job: JobTable, report: Report) -> JobTable:
+        self.running = True
+        self.save(txn)
+        ad = job.ad(0)
+        when = min(report.started or txn.now, txn.now)
+        txn.apply(job, Action.START)
+        txn.log(job, events.executing(self.resource))
+        return txn.edit(
+            job,
+            {
+                "NumJobStarts": ad.integer("NumJobStarts") + 1,
+                "JobStartDate": ad.integer("JobStartDate", when),
+                "JobCurrentStartDate": when,
+                "JobCurrentStartExecutingDate": when,
+                "RemoteHost": report.host or MISSING,
+            },
+        )
+
+    def _ended(self, txn: Transaction, job: JobTable, report: Report) -> None:
+        txn.unclaim([self.job])
+        if report.phase is Phase.EXITED:
+            changes = self._parting(job, COMPLETED) | {"GridJobId": job.column("GridJobId")[0]}
+            if report.started and report.ended:
+                # Run times count from this date, and must not include the wait for this report.
+                changes["JobCurrentStartDate"] = txn.now - max(0, report.ended - report.started)
+            job_exited(txn, txn.edit(job, changes), report.exit or Exit(), report.usage)
+        elif report.phase is Phase.FAILED:
+            txn.apply(job, Action.HOLD, report.reason, self._parting(job, HELD))
+        else:
+            changes = self._parting(job, None) | {_NOTE: report.note or MISSING}
+            if UNAVAILABLE in job.ad(0):  # it goes on waiting for a cluster that is down
+                changes = {name: cell for name, cell in changes.items() if name not in _NOT_SENT}
+            txn.apply(txn.edit(job, changes), Action.VACATE, Reason(report.note))
+
+    def _parting(self, job: JobTable, status: int | None) -> dict[str, Cell]:
+        changes = _unmatched(job) | dict.fromkeys(("GridJobId", _NOTE, UNAVAILABLE), MISSING)
+        changes["GridJobStatus"] = self._status(status) if status and self.handle else MISSING
+        if self.handle:
+            changes["LastGridJobId"] = f"{self.resource} {self.handle}"
+        return changes
+
+    def _status(self, status: int) -> Cell:
+        """As in HTCondor: a word for a batch system, and a JobStatus for another pool."""
+        return _STATUS_WORDS[status] if self.resource == SLURM else status
+
+
+def hold_unsent(txn: Transaction, jobs: JobTable, reason: Reason) -> None:
+    txn.apply(jobs, Action.HOLD, reason, _unmatched(jobs) | _NOT_SENT)
+
+
+def mark_down(txn: Transaction, ids: Iterable[JobId], resource: str, why: str) -> None:
+    for page in in_pages(sorted(ids)):
+        changes: dict[str, Cell] = {"GridJobStatus": "DOWN", _NOTE: why, UNAVAILABLE: txn.now}
+        txn.log(txn.edit(txn.fetch(page), changes), events.grid_resource_down(resource))
+
+
+def mark_up(
+    txn: Transaction, ids: Iterable[JobId], resource: str, attempts: dict[JobId, Attempt]
+) -> None:
+    for page in in_pages(sorted(ids)):
+        jobs = txn.edit(txn.fetch(page), _NOT_SENT)
+        txn.log(jobs, events.grid_resource_up(resource))
+        for job in attempts.keys() & jobs.ids:
+            txn.edit(txn.fetch([job]), attempts[job].standing())
+
+
+def _unmatched(jobs: JobTable) -> dict[str, Cell]:
+    """A job that went to an advertised site is matched afresh if it is to run again."""
+    return {"Matched": False} if True in jobs.column("Matched") else {}

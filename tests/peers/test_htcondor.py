@@ -1,0 +1,95 @@
+"""What is particular to a real HTCondor pool."""
+
+import pytest
+from support.terminal import wait_until
+
+# Stops the bridge, which is the only process to load the bindings, after one of their calls.
+PAUSE = """
+    import os, sys, time
+    if "condor_cli.executors.htcondor.bridge" in sys.orig_argv and not os.path.exists("{mark}"):
+        import htcondor2
+        real = htcondor2.Schedd.{call}
+        def paused(*arguments, **options):
+            result = real(*arguments, **options)
+            open("{mark}", "w").close()
+            {then}
+            return result
+        htcondor2.Schedd.{call} = paused
+"""
+
+
+def test_remote_attributes_and_the_users_own_arrive_but_policy_stays(htcondor):
+    htcondor.forward("""
+        executable = /bin/true
+        request_memory = 200
+        periodic_remove = JobPrio < -5
+        +Project = "tides"
+        +Colour = "red"
+        +remote_Colour = "blue"
+        +remote_Sum = 1 + Unknown
+        +remote_jobuniverse = 5
+        +remote_requirements = False
+        +remote_WhenToTransferOutput = "ON_EXIT_OR_EVICT"
+        queue
+    """)
+    htcondor.await_output("condor_q -af JobStatus GridJobStatus", "1 1")
+    names = "JobUniverse Requirements Colour Project Sum RequestMemory WhenToTransferOutput"
+    shown = htcondor.peer.out("condor_q", "-af:r", *names.split(), "PeriodicRemove", "UserLog")
+    assert shown == (
+        '5 false "blue" "tides" 1 + Unknown 200 "ON_EXIT_OR_EVICT" undefined undefined'
+    )
+    htcondor.out("condor_prio -p -9 1; condor_wait -wait 90 log")
+    wait_until(lambda: not htcondor.peer.live_jobs(), "the remote job's removal")
+
+
+def test_a_refusal_is_a_hold_in_the_pools_words_and_spares_other_jobs(htcondor):
+    htcondor.forward("executable = /bin/true\n+Rude = $(Process) == 0\nqueue 2")
+    htcondor.out("condor_wait -wait 90 log 1.1")
+    assert "polite jobs only" in htcondor.out("condor_q 1.0 -af HoldReason")
+
+
+def test_a_remote_hold_is_mirrored(htcondor):
+    htcondor.forward("executable = /bin/true\n+remote_requirements = False\nqueue")
+    wait_until(lambda: htcondor.peer.out("condor_q", "-af", "JobStatus") == "1", "the remote job")
+    htcondor.peer.out("condor_hold", "-all", "-reason", "for repairs")
+    htcondor.await_output("condor_q -af 'regexp(\"for repairs\", HoldReason)'", "true")
+
+
+def test_the_users_security_settings_reach_the_bindings(htcondor):
+    htcondor.configure(SEC_CLIENT_AUTHENTICATION_METHODS="SSL")
+    htcondor.forward("executable = /bin/true\nqueue")
+    said = 'regexp("authenticat", HoldReason ?: GridJobStatusReason, "i")'
+    htcondor.await_output(["condor_q", "-af", said], "true")
+    htcondor.write("real.conf", "SEC_CLIENT_AUTHENTICATION_METHODS = FS\n")
+    htcondor.configure(REMOTE_CONDOR_CONFIG=htcondor.folder / "real.conf")
+    htcondor.out("condor_reconfig; condor_release -all; condor_wait -wait 90 log")
+
+
+def test_a_schedd_that_the_collector_does_not_know_is_waited_for(htcondor):
+    htcondor.forward("executable = /bin/true\ngrid_resource = condor nobody 127.0.0.1\nqueue")
+    htcondor.await_output("condor_q -af GridJobStatus", "DOWN")
+    assert "no schedd named nobody" in htcondor.out("condor_q -af GridJobStatusReason")
+    htcondor.out("condor_rm 1; condor_wait -wait 60 log")
+
+
+@pytest.mark.parametrize(
+    ("call", "then", "sent"),
+    [
+        pytest.param("submit", "time.sleep(7)", 1, id="the bridge goes on alone"),
+        pytest.param("spool", "time.sleep(2); os._exit(1)", 1, id="both die after spooling"),
+        pytest.param("submit", "time.sleep(2); os._exit(1)", 2, id="both die before spooling"),
+    ],
+)
+def test_killing_the_runner_around_the_submit_runs_the_job_once(htcondor, call, then, sent):
+    before = htcondor.peer.jobs_ever()
+    mark = htcondor.folder / "reached"
+    htcondor.write("hooks/sitecustomize.py", PAUSE.format(mark=mark, call=call, then=then))
+    htcondor.env["PYTHONPATH"] = str(htcondor.folder / "hooks")
+    htcondor.write("note.sh", f"#!/bin/sh\necho ran >>{htcondor.folder}/runs\n")
+    htcondor.forward("executable = note.sh\nqueue")
+    wait_until(mark.exists, "the remote submit")
+    htcondor.kill_runner()
+    htcondor.out("condor_reschedule; condor_wait -wait 90 log")
+    assert (htcondor.read("runs"), htcondor.events("log")) == ("ran\n", "000 027 001 005")
+    wait_until(lambda: not htcondor.peer.live_jobs(), "the remote queue to empty")
+    assert len(htcondor.peer.jobs_ever() - before) == sent
