@@ -1,0 +1,106 @@
+"""Rescue and save-point files: which nodes need not run again."""
+
+from __future__ import annotations
+
+import os
+import time
+from collections.abc import Mapping
+
+from condor_cli.dag.lines import read_lines
+from condor_cli.dag.model import ORDINARY, Dag, Kind
+from condor_cli.dag.node_commands import NODE_COMMANDS, save_path
+from condor_cli.dag.options import Options
+from condor_cli.dag.scope import Scope
+from condor_cli.dag.states import UNTRIED, Record, State
+from condor_cli.errors import UserError
+
+MOST_RESCUE_FILES = 999
+
+
+def rescue_name(options: Options, number: int) -> str:
+    return f"{options.rescue_stem}{number:03}"
+
+
+def rescue_numbers(folder: str, options: Options) -> list[int]:
+    """Those of the DAG's rescue files, rising."""
+    place, stem = os.path.split(os.path.join(folder, options.rescue_stem))
+    endings = (name[len(stem) :] for name in os.listdir(place) if name.startswith(stem))
+    return sorted(int(end) for end in endings if len(end) == 3 and end.isascii() and end.isdigit())
+
+
+def set_aside(folder: str, options: Options, after: int) -> list[str]:
+    """Add .old to the names of later rescue files, and return the names they had."""
+    names = [rescue_name(options, n) for n in rescue_numbers(folder, options) if n > after]
+    for name in names:
+        path = os.path.join(folder, name)
+        os.replace(path, path + ".old")
+    return names
+
+
+def starting_point(folder: str, options: Options, automatic: bool) -> tuple[str, int]:
+    """The file to go on from, if any, and its number if it is a numbered rescue file."""
+    if options.load_save:
+        return save_path(options.load_save), 0
+    if options.rescue_file:
+        return options.rescue_file, 0
+    number = options.rescue_number
+    if not number and (automatic if options.auto_rescue is None else options.auto_rescue):
+        number = max(rescue_numbers(folder, options), default=0)
+    return (rescue_name(options, number), number) if number else ("", 0)
+
+
+def apply_rescue(dag: Dag, text: str, file: str) -> None:
+    scope = Scope(dag, "", "")
+    scope.nodes = dag.by_name
+    for line in read_lines(text, file):
+        if line.keyword not in ("DONE", "RETRY"):
+            raise line.error("a rescue file has only DONE and RETRY lines.")
+        if line.rest.startswith("_condor_join_node"):  # HTCondor's own additions to the graph
+            continue
+        try:
+            NODE_COMMANDS[line.keyword](scope, line)
+        except UserError as error:
+            error.remedy = "Delete that line, or start the DAG afresh with -force."
+            raise
+
+
+def rescue_heading(file: str) -> str:
+    return f"Rescue DAG file, created after running\n  the {file} DAG file"
+
+
+def rescue_text(
+    heading: str, total: int, records: Mapping[str, Record], retries: Mapping[str, int]
+) -> str:
+    """`records` are in the order of the DAG; `retries` are what is left to nodes that have any."""
+    failed = [name for name, record in records.items() if record.state is State.ERROR]
+    done = [name for name, record in records.items() if record.state is State.DONE]
+    lines = [
+        *(f"# {line}" for line in heading.splitlines()),
+        f"# Created {time.strftime('%m/%d/%Y %H:%M:%S', time.gmtime())} UTC",
+        "# Rescue DAG version: 2.0.1 (partial)",
+        "#",
+        f"# Total number of Nodes: {total}",
+        f"# Nodes premarked DONE: {len(done)}",
+        f"# Nodes that failed: {len(failed)}",
+        f"#   {','.join([*failed, '<ENDLIST>'])}",
+        "",
+    ]
+    for name, record in records.items():
+        if record.state is State.DONE:
+            lines.append(f"DONE {name}")
+        elif name in retries:
+            lines.append(f"RETRY {name} {retries[name]}")
+    return "\n".join(lines) + "\n"
+
+
+def describe_progress(dag: Dag, records: Mapping[str, Record], heading: str, reset: bool) -> str:
+    """The rescue file of a DAG. With `reset`, its nodes get all their retries again."""
+    nodes = [node for node in dag.nodes if node.kind in ORDINARY]
+    ordered = {node.name: records.get(node.name, UNTRIED) for node in nodes}
+    retries = {
+        node.name: node.retries - (0 if reset else ordered[node.name].retry)
+        for node in nodes
+        if node.retries
+    }
+    total = sum(node.kind is not Kind.SERVICE for node in dag.nodes)
+    return rescue_text(heading, total, ordered, retries)

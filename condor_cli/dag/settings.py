@@ -1,0 +1,99 @@
+"""The knobs that govern one DAG. They are fixed when it first starts."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, NamedTuple
+
+from condor_cli.config.files import read_statements
+from condor_cli.config.knobs import Config, load_config
+from condor_cli.errors import UserError
+from condor_cli.text import read_text
+
+if TYPE_CHECKING:
+    from condor_cli.config.folder import StateFolder
+    from condor_cli.dag.model import Dag
+    from condor_cli.dag.options import Options
+
+
+class Settings(NamedTuple):
+    """A limit of 0 is no limit."""
+
+    max_jobs: int = 0
+    max_idle: int = 0
+    max_pre: int = 0
+    max_post: int = 0
+    max_hold: int = 0
+    max_job_holds: int = 0
+    submit_attempts: int = 1
+    submit_delay: int = 0
+    priority: int = 0
+    always_run_post: bool = False
+    depth_first: bool = False
+    retry_first: bool = False
+    append_variables: bool = False
+    record_retry: bool = False
+    suppress_job_logs: bool = False
+    prohibit_multi_jobs: bool = False
+    generate_subdag_submits: bool = True
+    reset_retries: bool = True
+    halt_check_seconds: int = 5
+    nodes_log: str = ""
+
+
+def dag_config(
+    state: StateFolder, environ: Mapping[str, str], folder: str, dag: Dag, options: Options
+) -> Config:
+    """The pool's configuration, then the DAG's own file."""
+    config = load_config(state, environ)
+    named = {
+        os.path.normpath(os.path.join(folder, f)) for f in (dag.config_file, options.config) if f
+    }
+    if len(named) > 1:
+        raise UserError(
+            f"a DAG has one configuration file, but CONFIG names {dag.config_file} "
+            f"and -config names {options.config}."
+        )
+    if name := dag.config_file or options.config or config.text("DAGMAN_CONFIG_FILE"):
+        read_statements(config, read_text(os.path.join(folder, name)), name)
+    return config
+
+
+def read_settings(config: Config, options: Options, folder: str, cluster: int) -> Settings:
+    def limit(given: int | None, knob: str) -> int:
+        return max(0, config.integer(knob) if given is None else given)
+
+    always_run_post = options.always_run_post
+    if always_run_post is None:
+        always_run_post = config.flag("DAGMAN_ALWAYS_RUN_POST")
+    return Settings(
+        max_jobs=limit(options.max_jobs, "DAGMAN_MAX_JOBS_SUBMITTED"),
+        max_idle=limit(options.max_idle, "DAGMAN_MAX_JOBS_IDLE"),
+        max_pre=limit(options.max_pre, "DAGMAN_MAX_PRE_SCRIPTS"),
+        max_post=limit(options.max_post, "DAGMAN_MAX_POST_SCRIPTS"),
+        max_hold=limit(options.max_hold, "DAGMAN_MAX_HOLD_SCRIPTS"),
+        max_job_holds=config.integer("DAGMAN_MAX_JOB_HOLDS"),
+        submit_attempts=config.integer("DAGMAN_MAX_SUBMIT_ATTEMPTS"),
+        submit_delay=config.integer("DAGMAN_SUBMIT_DELAY"),
+        priority=options.priority or config.integer("DAGMAN_DEFAULT_PRIORITY"),
+        always_run_post=always_run_post,
+        depth_first=config.flag("DAGMAN_SUBMIT_DEPTH_FIRST"),
+        retry_first=config.flag("DAGMAN_RETRY_NODE_FIRST"),
+        append_variables=config.flag("DAGMAN_DEFAULT_APPEND_VARS"),
+        record_retry="retry" in map(str.lower, config.words("DAGMAN_NODE_RECORD_INFO")),
+        suppress_job_logs=config.flag("DAGMAN_SUPPRESS_JOB_LOGS"),
+        prohibit_multi_jobs=config.flag("DAGMAN_PROHIBIT_MULTI_JOBS"),
+        generate_subdag_submits=config.flag("DAGMAN_GENERATE_SUBDAG_SUBMITS"),
+        reset_retries=config.flag("DAGMAN_RESET_RETRIES_UPON_RESCUE"),
+        halt_check_seconds=max(1, config.integer("DAGMAN_USER_LOG_SCAN_INTERVAL")),
+        nodes_log=nodes_log_path(config, options, folder, cluster),
+    )
+
+
+def nodes_log_path(config: Config, options: Options, folder: str, cluster: int) -> str:
+    place, name = os.path.split(options.primary)
+    path = config.text("DAGMAN_DEFAULT_NODE_LOG") or "@(DAG_DIR)/@(DAG_FILE).nodes.log"
+    for macro, value in (("DAG_DIR", place or "."), ("DAG_FILE", name), ("CLUSTER", str(cluster))):
+        path = path.replace(f"@({macro})", value)
+    return os.path.join(folder, path.removeprefix("./"))

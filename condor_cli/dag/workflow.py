@@ -1,0 +1,336 @@
+"""The state machine of a DAG: told what happened to nodes, it says what to start.
+
+It does nothing itself. A Workflow made from another's records and progress carries on from the
+same point, except that scripts and submissions that were under way are asked for again.
+"""
+
+from __future__ import annotations
+
+from collections import Counter, deque
+from collections.abc import Mapping
+
+from condor_cli.dag.graph import Countdown
+from condor_cli.dag.model import ORDINARY, Dag, Kind, Node
+from condor_cli.dag.ready import ReadyNodes
+from condor_cli.dag.settings import Settings
+from condor_cli.dag.states import (
+    JOB_SKIPPED,
+    SUBMIT_FAILED,
+    UNTRIED,
+    DagStatus,
+    Progress,
+    Record,
+    Stage,
+    State,
+    describe_failure,
+)
+
+_PLAIN_SUCCESS = Record(State.DONE)
+_UNDER_WAY = (State.READY, State.PRERUN, State.SUBMITTED, State.POSTRUN)
+
+
+class Workflow:
+    """`changed` collects the records to store, and `notes` lines for the DAG's log.
+
+    SERVICE nodes are in no count and under no limit, and their failures do not matter.
+    """
+
+    def __init__(
+        self, dag: Dag, settings: Settings, records: Mapping[str, Record], progress: Progress
+    ) -> None:
+        self.dag = dag
+        self.settings = settings
+        self.progress = progress
+        self.states = [State.NOT_READY] * len(dag.nodes)
+        self.counts = [0] * len(State)
+        self.counts[State.NOT_READY] = sum(node.kind is not Kind.SERVICE for node in dag.nodes)
+        self.total = self.counts[State.NOT_READY]
+        self.changed: dict[str, Record] = {}
+        self.notes: list[str] = []
+        self._records = dict(records)
+        self._countdown = Countdown(dag)
+        self._doomed: set[int] = set()  # dependencies that can never be met
+        self._ready = ReadyNodes(dag.limits)
+        self._special: deque[Node] = deque()  # ready, and ahead of all others
+        self._scripts: dict[str, deque[Node]] = {"PRE": deque(), "POST": deque()}
+        self._running: Counter[str] = Counter()
+        self._opened = False  # ordinary nodes may start
+        self._restore()
+
+    def record(self, node: Node) -> Record:
+        return self._records.get(node.name, UNTRIED)
+
+    def snapshot(self) -> tuple[list[State], dict[str, Record]]:
+        return self.states.copy(), self._records.copy()
+
+    def is_live(self, node: Node) -> bool:
+        """Whether what happens to the node still matters."""
+        return self.progress.stage is (Stage.FINAL if node is self.dag.final else Stage.RUNNING)
+
+    @property
+    def is_halted(self) -> bool:
+        return self.progress.status is DagStatus.HALTED and self.progress.stage is Stage.RUNNING
+
+    @property
+    def awaited_provisioner(self) -> Node | None:
+        return None if self._opened else self.dag.provisioner
+
+    @property
+    def exit_code(self) -> int:
+        if self.dag.final:
+            return int(self.states[self.dag.final.index] is not State.DONE)
+        if self.progress.abort_code is not None:
+            return self.progress.abort_code
+        return int(self.progress.status is not DagStatus.OK)
+
+    @property
+    def needs_rescue(self) -> bool:
+        status, final = self.progress.status, self.dag.final
+        if final and self.states[final.index] is State.ERROR:
+            return True
+        return status is not DagStatus.OK and self.progress.abort_code != 0
+
+    # What to start
+
+    def next_script(self) -> tuple[Node, str] | None:
+        """A node, and which of its scripts is to run."""
+        for when, limit in (("POST", self.settings.max_post), ("PRE", self.settings.max_pre)):
+            allowed = not limit or self._running[when] < limit
+            if self._scripts[when] and allowed and not (when == "PRE" and self.is_halted):
+                self._running[when] += 1
+                return self._scripts[when].popleft(), when
+        return None
+
+    def next_submission(self) -> Node | None:
+        """A node to submit. Answer with `submitted`, `submit_failed` or `put_back`."""
+        if self.is_halted:
+            return None
+        if self._special:
+            return self._special.popleft()
+        limit = self.settings.max_jobs
+        return None if limit and self._ready.placed >= limit else self._ready.take()
+
+    def has_submissions(self) -> bool:
+        """False if `next_submission` surely has none."""
+        return bool(self._special or self._ready)
+
+    # What happened. Each is only for a node that `is_live`.
+
+    def put_back(self, node: Node) -> None:
+        self._vacate(node)
+        self._queue(node, first=True)
+
+    def submitted(self, node: Node, cluster: int, size: int) -> None:
+        self._store(node, State.SUBMITTED, self.record(node)._replace(cluster=cluster, size=size))
+        self.progress = self.progress._replace(jobs_submitted=self.progress.jobs_submitted + size)
+
+    def submit_failed(self, node: Node) -> None:
+        self.jobs_ended(node, SUBMIT_FAILED, {}, "Job submit failed")
+
+    def jobs_ended(self, node: Node, code: int, exits: Mapping[int, int], detail: str) -> None:
+        """`code` is the first failure's, and `exits` counts the jobs that were not removed."""
+        record, progress, good = self.record(node), self.progress, exits.get(0, 0)
+        if record.size:
+            self.progress = progress._replace(
+                jobs_succeeded=progress.jobs_succeeded + good,
+                jobs_failed=progress.jobs_failed + record.size - good,
+            )
+        record = record._replace(
+            job_return=code,
+            exit_codes=tuple(sorted(exits.items())),
+            removed_jobs=max(0, record.size - sum(exits.values())),
+        )
+        self._vacate(node)
+        if node.post:
+            self._enter(node, State.POSTRUN, record)
+        else:
+            self._conclude(node, record, code, detail)
+
+    def script_ended(self, node: Node, when: str, code: int) -> None:
+        self._running[when] -= 1
+        record = self.record(node)
+        detail = f"{when} Script {describe_failure(code)}"
+        if when == "POST" or code == node.abort_on:
+            self._conclude(node, record, code, detail)
+        elif code == node.pre_skip:
+            self.notes.append(f"PRE_SKIP: node {node.name} is done, as its script gave {code}.")
+            self._succeed(node, record)
+        elif not code:
+            self._enter(node, State.READY, record._replace(pre_return=0))
+        elif node.post and self.settings.always_run_post:
+            self._enter(
+                node, State.POSTRUN, record._replace(pre_return=code, job_return=JOB_SKIPPED)
+            )
+        else:
+            self._conclude(node, record, code, detail)
+
+    def script_postponed(self, when: str) -> None:
+        """The script gives up its place, until `script_due`."""
+        self._running[when] -= 1
+
+    def script_due(self, node: Node, when: str) -> None:
+        self._scripts[when].append(node)
+
+    def provisioned(self) -> None:
+        """Let the ordinary nodes start."""
+        if self._opened or self.progress.stage is not Stage.RUNNING:
+            return
+        self._opened = True
+        for node in self.dag.nodes:
+            waiting = node.kind in ORDINARY and self.states[node.index] is State.NOT_READY
+            if waiting and self._countdown.is_free(node):
+                self._begin(node)
+
+    # The DAG as a whole
+
+    def halt(self) -> None:
+        if self.progress.stage is Stage.RUNNING:
+            self.progress = self.progress._replace(status=DagStatus.HALTED)
+
+    def stop(self, status: DagStatus) -> None:
+        """Give up on the nodes that are under way. Only the FINAL node is still to start."""
+        stage = Stage.STOPPING if self.progress.stage <= Stage.STOPPING else Stage.ENDED
+        self.progress = self.progress._replace(stage=stage, status=status)
+        self._ready = ReadyNodes({})
+        self._special.clear()
+        self._running.clear()
+        for waiting in self._scripts.values():
+            waiting.clear()
+
+    def settle(self) -> None:
+        """Stop if no ordinary node can get any further."""
+        if self.progress.stage is not Stage.RUNNING:
+            return
+        counts, status = self.counts, self.progress.status
+        if self.is_halted:
+            active = counts[State.SUBMITTED] + counts[State.POSTRUN] + self._running["PRE"]
+        else:
+            active = sum(counts[state] for state in _UNDER_WAY)
+        provisioner = self.dag.provisioner
+        lingers = bool(
+            provisioner and self._opened and self.states[provisioner.index] in _UNDER_WAY
+        )
+        if active <= lingers:
+            complete = counts[State.DONE] + lingers + bool(self.dag.final) == self.total
+            self.stop(DagStatus.OK if complete else status)
+
+    def start_final(self) -> None:
+        """Go on from STOPPING, once the jobs that were stopped have left."""
+        final = self.dag.final
+        self.progress = self.progress._replace(stage=Stage.FINAL if final else Stage.ENDED)
+        if final:
+            self.notes.append("Starting final node...")
+            self._begin(final)
+
+    def _restore(self) -> None:
+        nodes = self.dag.nodes
+        for node in nodes:
+            record = self.record(node)
+            if node.done and record is UNTRIED:
+                self._store(node, State.DONE, Record(detail="User defined as DONE"))
+            elif record.state in _UNDER_WAY and self.is_live(node):
+                self._resume(node, record.state)
+            elif record is not UNTRIED:
+                self._move(node, record.state)
+            if self.states[node.index] is State.DONE:
+                self._countdown.finish(node)
+        for node in nodes:
+            state = self.states[node.index]
+            if state is State.ERROR:
+                self._doom_descendants(node)
+            elif state is State.NOT_READY and node.kind not in ORDINARY and self.is_live(node):
+                self._begin(node)
+        provisioner = self.dag.provisioner
+        if not provisioner or self.states[provisioner.index] is State.DONE:
+            self.provisioned()
+
+    def _move(self, node: Node, state: State) -> None:
+        if node.kind is not Kind.SERVICE:
+            self.counts[self.states[node.index]] -= 1
+            self.counts[state] += 1
+        self.states[node.index] = state
+
+    def _store(self, node: Node, state: State, record: Record) -> None:
+        record = record if record.state is state else record._replace(state=state)
+        self._records[node.name] = self.changed[node.name] = record
+        self._move(node, state)
+
+    def _resume(self, node: Node, state: State, first: bool = False) -> None:
+        self._move(node, state)
+        if state is State.READY:
+            self._queue(node, first or self.settings.depth_first)
+        elif state is not State.SUBMITTED:
+            self._scripts["PRE" if state is State.PRERUN else "POST"].append(node)
+        elif node.kind in ORDINARY:
+            self._ready.occupy(node)
+
+    def _enter(self, node: Node, state: State, record: Record, first: bool = False) -> None:
+        self._store(node, state, record)
+        self._resume(node, state, first)
+
+    def _begin(self, node: Node) -> None:
+        self._resume(node, State.PRERUN if node.pre else State.READY)
+
+    def _queue(self, node: Node, first: bool) -> None:
+        if node.kind in ORDINARY:
+            self._ready.add(node, first)
+        else:
+            self._special.append(node)
+
+    def _vacate(self, node: Node) -> None:
+        if node.kind in ORDINARY:
+            self._ready.release(node)
+
+    def _conclude(self, node: Node, record: Record, code: int, detail: str) -> None:
+        """The last part of this attempt gave `code`."""
+        aborts = code == node.abort_on
+        hopeless = aborts or code == node.unless_exit or record.job_return == SUBMIT_FAILED
+        if not code:
+            self._succeed(node, record)
+        elif record.retry < node.retries and not hopeless:
+            retry = record.retry + 1
+            self.notes.append(f"Retrying node {node.name} (retry #{retry} of {node.retries})...")
+            state = State.PRERUN if node.pre else State.READY
+            self._enter(node, state, Record(retry=retry), self.settings.retry_first)
+        else:
+            after = f" (after {record.retry} node retries)" if record.retry else ""
+            self._fail(node, record._replace(detail=detail + after))
+        if aborts:
+            self.notes.append(
+                f"Aborting DAG because node {node.name} gave its ABORT value, {code}."
+            )
+            result = code % 256 if node.abort_return is None else node.abort_return
+            self.progress = self.progress._replace(abort_code=result)
+            self.stop(DagStatus.ABORT)
+
+    def _succeed(self, node: Node, record: Record) -> None:
+        self._store(
+            node, State.DONE, Record(retry=record.retry) if record.retry else _PLAIN_SUCCESS
+        )
+        for child in self._countdown.finish(node):
+            if self._opened and self.states[child.index] is State.NOT_READY:
+                self._begin(child)
+        if node is self.dag.provisioner:
+            self.provisioned()
+        elif node is self.dag.final:
+            self.stop(self.progress.status)
+
+    def _fail(self, node: Node, record: Record) -> None:
+        self._store(node, State.ERROR, record)
+        self._doom_descendants(node)
+        if self.progress.status is DagStatus.OK and node.kind is not Kind.SERVICE:
+            self.progress = self.progress._replace(status=DagStatus.NODE_FAILED)
+        if node is self.dag.final:
+            self.stop(self.progress.status)
+
+    def _doom_descendants(self, failed: Node) -> None:
+        lost = [failed]
+        for node in lost:
+            for number in node.feeds:
+                if number in self._doomed:
+                    continue
+                self._doomed.add(number)
+                for child in self.dag.dependencies[number].children:
+                    if self.states[child.index] is State.NOT_READY:
+                        self._move(child, State.FUTILE)
+                        lost.append(child)

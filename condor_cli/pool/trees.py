@@ -1,0 +1,183 @@
+"""Holding, releasing and removing a DAG together with everything below it.
+
+A tree hold marks what it holds. A mark counts only while TreeHoldCount equals NumHolds, so a job
+that was released and held again since is held for a reason of its own.
+"""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from condor_cli.classad.ad import MISSING, Ad
+from condor_cli.dag.files import remove_file, replace_file
+from condor_cli.dag.rescue import rescue_heading, rescue_text
+from condor_cli.errors import Hint
+from condor_cli.jobs.holds import Reason
+from condor_cli.jobs.ids import cluster_of, job_id
+from condor_cli.jobs.selection import Selection
+from condor_cli.jobs.status import ACTIVE, HELD, REMOVED
+from condor_cli.jobs.transitions import Action
+from condor_cli.pool.transaction import Outcome
+from condor_cli.store import dags
+from condor_cli.store.claims import claimed_among
+
+if TYPE_CHECKING:
+    from condor_cli.pool.transaction import Transaction
+    from condor_cli.store.jobs import JobTable
+
+_MARKS = ("TreeHoldJobId", "TreeHoldDrains", "TreeHoldReleases", "TreeHoldCount")
+
+
+class TreeHold(NamedTuple):
+    """`releases` is false for a DAG that was already held: the tree's release leaves it so."""
+
+    root: int
+    drains: bool
+    releases: bool = True
+
+
+def tree_hold_of(job: Ad) -> TreeHold | None:
+    if job.integer("JobStatus") != HELD or job.get("TreeHoldCount") != job.integer("NumHolds"):
+        return None
+    return TreeHold(job.integer(_MARKS[0]), job.flag(_MARKS[1]), job.flag(_MARKS[2]))
+
+
+def hold_trees(txn: Transaction, jobs: JobTable, reason: Reason, drain: bool) -> Outcome:
+    started = dags.started_dags(txn.database)
+    outcome = Outcome([], {})
+    for root, named, members in _trees(txn, jobs, started):
+        hold = TreeHold(root, drain)
+        changed = False
+        for page in members:
+            is_dag = [cluster_of(job) in started for job in page.ids]
+            for dag in (True, False):
+                part = page.take([row for row in range(len(page)) if is_dag[row] is dag])
+                changed |= hold_for_tree(txn, part, reason, hold, dag)
+        _report(outcome, named, changed)
+    return outcome
+
+
+def hold_for_tree(
+    txn: Transaction, jobs: JobTable, reason: Reason, hold: TreeHold, are_dags: bool = False
+) -> bool:
+    """Returns whether any of the jobs is held or draining because of this."""
+    changed = False
+    for alike in jobs.split(("JobStatus", "NumHolds", *_MARKS)) if jobs else ():
+        job = alike.ad(0)
+        status, holds = job.integer("JobStatus"), job.integer("NumHolds")
+        if status == HELD and are_dags:
+            earlier = tree_hold_of(job) or hold._replace(releases=False)
+            mark = earlier._replace(drains=earlier.drains and hold.drains)
+            txn.edit(alike, dict(zip(_MARKS, (*mark, holds), strict=True)))
+        elif status in ACTIVE and hold.drains and not are_dags:
+            changed = True
+        else:
+            marks = dict(zip(_MARKS, (*hold, holds + 1), strict=True))
+            changed |= bool(txn.apply(alike, Action.HOLD, reason, marks).done)
+    return changed
+
+
+def release_trees(txn: Transaction, jobs: JobTable, reason: Reason) -> Outcome:
+    """A sub-DAG that was paused by itself stays so when the DAG above it is released."""
+    unmarked = dict.fromkeys(_MARKS, MISSING)
+    outcome = Outcome([], {})
+    for root, named, members in _trees(txn, jobs, dags.started_dags(txn.database)):
+        paused = tree_hold_of(named.ad(0)) is not None
+        asked = set(map(cluster_of, named.ids))
+        changed = False
+        for page in members:
+            for alike in page.split(("JobStatus", "NumHolds", *_MARKS)):
+                hold = tree_hold_of(alike.ad(0))
+                if not hold or (paused and hold.root > root and hold.root not in asked):
+                    continue
+                if hold.releases:
+                    changed |= bool(txn.apply(alike, Action.RELEASE, reason, unmarked).done)
+                else:
+                    txn.edit(alike, unmarked)
+        _report(outcome, named, changed)
+    return outcome
+
+
+def remove_descendants(txn: Transaction, jobs: JobTable) -> None:
+    """`jobs` have just been removed, and the table shows them as they were before."""
+    started = dags.started_dags(txn.database)
+    for job, status in zip(jobs.ids, jobs.column("JobStatus"), strict=True):
+        # Removing a DAG again must not take its FINAL node.
+        if cluster_of(job) in started and status != REMOVED:
+            remove_tree(txn, cluster_of(job))
+
+
+def remove_tree(txn: Transaction, dag: int) -> None:
+    """Remove what is below a DAG whose own job has been removed."""
+    reason = Reason("DAG Removed: User removed scheduler job from queue.")
+    remove_nodes(txn, dags.node_clusters(txn.database, dag), reason)
+    _close_unless_running(txn, dag)
+
+
+def remove_nodes(txn: Transaction, clusters: Sequence[int], reason: Reason) -> None:
+    """Remove these clusters, and all that is below those that are DAGs."""
+    if not clusters:
+        return
+    started = dags.started_dags(txn.database)
+    tree = _with_descendants(txn, clusters, started)
+    selection = Selection(clusters=tuple(tree))
+    txn.drop_factories(selection)
+    for page in txn.jobs(selection):
+        txn.apply(page, Action.REMOVE, reason)
+    for dag in started.intersection(tree):
+        _close_unless_running(txn, dag)
+
+
+def _close_unless_running(txn: Transaction, dag: int) -> None:
+    """A DAG that was not running leaves the queue at once, with no runner to see it off."""
+    stored = (
+        None if claimed_among(txn.database, [job_id(dag, 0)]) else dags.read_dag(txn.database, dag)
+    )
+    if not stored:
+        return
+    plan = stored[0]
+    records = dags.read_records(txn.database, dag)
+    for name in plan.unrescued:
+        records.pop(name, None)
+    text = rescue_text(rescue_heading(plan.primary), plan.total, records, {})
+    try:
+        replace_file(plan.rescue_file, [text], durable=True)
+        remove_file(plan.lock)
+    except OSError as error:
+        print(Hint(f"cannot write {plan.rescue_file}: {error.strerror}."), file=sys.stderr)
+    dags.delete_dag(txn.database, dag)
+
+
+def _with_descendants(txn: Transaction, clusters: Iterable[int], started: set[int]) -> list[int]:
+    tree = list(clusters)
+    for cluster in tree:
+        if cluster in started:
+            tree += dags.node_clusters(txn.database, cluster)
+    return tree
+
+
+def _trees(
+    txn: Transaction, jobs: JobTable, started: set[int]
+) -> Iterator[tuple[int, JobTable, Iterable[JobTable]]]:
+    """Each topmost cluster of `jobs`, those of `jobs` in its tree, and the whole tree's jobs."""
+    rows: dict[int, list[int]] = {}
+    for row, job in enumerate(jobs.ids):
+        rows.setdefault(cluster_of(job), []).append(row)
+    for root in sorted(rows):  # a DAG's cluster is older than any below it
+        if root in rows:
+            tree = _with_descendants(txn, [root], started)
+            named = jobs.take([row for cluster in tree for row in rows.pop(cluster, ())])
+            whole = txn.jobs(Selection(clusters=tuple(tree))) if root in started else [named]
+            yield root, named, whole
+
+
+def _report(outcome: Outcome, named: JobTable, changed: bool) -> None:
+    if changed:
+        outcome.done.extend(named.ids)
+    else:
+        statuses = (
+            status if isinstance(status, int) else 0 for status in named.column("JobStatus")
+        )
+        outcome.refused.update(zip(named.ids, statuses, strict=True))

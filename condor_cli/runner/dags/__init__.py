@@ -1,0 +1,1 @@
+"""The runner's part in DAGs: it does what a condor_dagman process would."""

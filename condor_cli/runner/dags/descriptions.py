@@ -1,0 +1,103 @@
+"""From a node to its staged jobs. This is work for a worker thread: it reads files."""
+
+from __future__ import annotations
+
+import os
+import time
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, NamedTuple
+
+from condor_cli.dag.files import Sources
+from condor_cli.dag.graph import parent_names
+from condor_cli.dag.launch import literal, write_submit_file
+from condor_cli.dag.model import Dag, Kind, Node
+from condor_cli.dag.parser import parse_dag
+from condor_cli.errors import Hint, Origin, UserError
+from condor_cli.pool.submission import stage_submission
+from condor_cli.submit.description import Description, Submitter
+
+if TYPE_CHECKING:
+    from condor_cli.classad.expr import Term
+    from condor_cli.dag.settings import Settings
+    from condor_cli.pool.pool import Pool
+    from condor_cli.runner.dags.loading import DagJob
+    from condor_cli.store.clusters import StagedCluster
+
+# HTCondor's limit: beyond it, DAGParentNodeNames is empty.
+_LONGEST_PARENT_NAMES = 2000
+
+
+class Context(NamedTuple):
+    """What all nodes that are submitted together share."""
+
+    pool: Pool
+    job: DagJob
+    dag: Dag
+    settings: Settings
+    macros: Mapping[str, str]
+    attributes: Mapping[str, Term]
+
+
+class Staged(NamedTuple):
+    cluster: StagedCluster
+    hints: list[Hint]
+
+
+def stage_node(context: Context, node: Node, retry: int, cluster: int) -> Staged:
+    pool, job, dag, settings, macros, attributes = context
+    folder = os.path.normpath(job.path(node.folder))
+    priority = settings.priority + node.priority
+    parents = parent_names(dag, node, _LONGEST_PARENT_NAMES)
+    name = literal(node.name)
+    before = {**macros, "JOB": name, "NODE_NAME": name, "RETRY": str(retry)}
+    before["DAG_PARENT_NAMES"] = literal(parents)
+    if priority:
+        before["priority"] = str(priority)
+    after = {"log": ""} if settings.suppress_job_logs and node.kind is not Kind.SUBDAG else {}
+    for variable, value, append in node.variables:
+        after.pop(variable, None)
+        appends = settings.append_variables if append is None else append
+        (after if appends else before)[variable] = value
+    own: dict[str, Term] = {"DAGNodeName": node.name, "DAGParentNodeNames": parents}
+    own["SubmitEventNotes"] = f"DAG Node: {node.name}"
+    if settings.record_retry:
+        own["DAGManNodeRetry"] = retry
+    description = _description(context, node, folder, priority, retry)
+    submitter = Submitter(pool.config, pool.owner, folder, job.environment, int(time.time()))
+    submission = stage_submission(
+        pool,
+        description,
+        submitter,
+        before=before,
+        after=after,
+        attributes={**attributes, **own},
+        reserve=lambda: cluster,
+    )
+    where = Origin(description.name)
+    if len(submission.clusters) != 1:
+        count = len(submission.clusters)
+        raise UserError(f"a node must make one cluster of jobs, and this makes {count}.", where)
+    if settings.prohibit_multi_jobs and submission.clusters[0].size > 1:
+        raise UserError("DAGMAN_PROHIBIT_MULTI_JOBS allows a node only one job.", where)
+    return Staged(submission.clusters[0], submission.hints)
+
+
+def _description(
+    context: Context, node: Node, folder: str, priority: int, retry: int
+) -> Description:
+    if node.inline:
+        text, (file, line) = node.inline
+        # Blank lines in front make messages give the line in the DAG file.
+        return Description("\n" * (line - 1) + text, file)
+    if node.kind is not Kind.SUBDAG:
+        return Description.read(node.file, folder)
+    options = context.job.options.for_subdag(node.file, priority, retry)
+    if context.settings.generate_subdag_submits:
+        sources = Sources(folder)
+        sources.read(node.file)
+        try:
+            dag = parse_dag(options.files, sources.read, options.use_dag_dir)
+        except UserError:
+            dag = Dag()  # the sub-DAG fails with this error in its own log, and may be retried
+        write_submit_file(folder, options, dag, context.pool.config)
+    return Description.read(options.submit_file, folder)

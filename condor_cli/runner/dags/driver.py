@@ -1,0 +1,189 @@
+"""The life of one condor_dagman job: starting it, loading its DAG, and ending it."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from typing import TYPE_CHECKING, Protocol
+
+from condor_cli.dag.files import append_text, replace_file
+from condor_cli.errors import UserError
+from condor_cli.executors.interface import Exit
+from condor_cli.jobs.holds import HoldCode, Reason
+from condor_cli.jobs.status import ACTIVE, IDLE, REMOVED, RUNNING
+from condor_cli.jobs.transitions import Action
+from condor_cli.pool.trees import remove_tree
+from condor_cli.runner.dags.journal import Journal
+from condor_cli.runner.dags.loading import DagJob, Loaded, Stored, load_new, load_stored
+from condor_cli.runner.dags.run import Run
+from condor_cli.runner.exits import job_exited
+from condor_cli.store import dags
+from condor_cli.userlog import events
+
+if TYPE_CHECKING:
+    from condor_cli.classad.ad import Cell
+    from condor_cli.pool.transaction import Transaction
+    from condor_cli.runner.dags.host import Host
+
+EXECUTOR = "dag"
+# HTCondor's usual on_exit_remove takes any higher code for a crash, and runs the DAG again.
+_HIGHEST_USUAL_EXIT = 2
+
+
+class Neighbours(Protocol):
+    def follow(self, driver: Driver, cluster: int, wanted: bool) -> None:
+        """Whether to send the changes of this cluster's jobs to the driver."""
+
+    def take_lock(self, txn: Transaction, driver: Driver, lock: str) -> int | None:
+        """Returns the DAG that already has the lock file, if one does."""
+
+
+class Driver:
+    """The job is claimed while it is RUNNING, so that condor_rm leaves its end to the runner."""
+
+    def __init__(self, host: Host, neighbours: Neighbours, is_claimed: bool) -> None:
+        self.host = host
+        self.run: Run | None = None
+        self.lock = ""
+        self.is_finished = False
+        self._neighbours = neighbours
+        self._is_claimed = is_claimed
+        self._is_loading = False
+        self._failure: Callable[[Transaction], None] | None = None
+        self._journal = Journal(os.devnull, host.cluster, host.runner.log)
+
+    @property
+    def is_busy(self) -> bool:
+        working = self._is_loading or bool(self.run and self.run.is_busy)
+        return working or (self._is_claimed and not self.host.runner.stopping)
+
+    def step(self, txn: Transaction) -> None:
+        host = self.host
+        if self._is_claimed and host.status not in ACTIVE and host.status != REMOVED:
+            self._unclaim(txn)
+        elif host.status == REMOVED and not self._is_claimed:
+            self.is_finished = True  # it was not running, and only leave_in_queue keeps it
+            remove_tree(txn, host.cluster)
+            return
+        if host.status == IDLE and not host.runner.stopping:
+            self._start(txn)
+        while host.inbox and not self.run:
+            host.inbox.popleft()(txn)
+        if not (self.run or self._is_loading or self._failure or host.runner.stopping):
+            self._load(txn)
+        if self.run:
+            self.run.step(txn)
+        if host.status in (RUNNING, REMOVED) and not self._is_loading:
+            if self._failure:
+                self._failure(txn)
+            elif self.run and self.run.is_over:
+                self._finish(txn, self.run)
+        txn.after_commit(self._journal.flush)
+
+    def evict(self, txn: Transaction) -> None:
+        """The runner is leaving. The DAG goes on from where it is when the next one starts."""
+        if self.run:
+            self.run.scripts.interrupt()
+        if txn.apply(self.host.job(txn), Action.VACATE).done:
+            self.host.reread(txn)
+            self._unclaim(txn)
+
+    def _unclaim(self, txn: Transaction) -> None:
+        self._is_claimed = False
+        txn.unclaim([self.host.id])
+
+    def _start(self, txn: Transaction) -> None:
+        host, ad = self.host, self.host.ad
+        changes: dict[str, Cell] = {"NumJobStarts": ad.integer("NumJobStarts") + 1}
+        if "JobBatchId" not in ad:
+            changes["JobBatchId"] = f"{host.cluster}.0"
+        with suppress(UserError):  # loading reports it
+            if not ad.text("JobBatchName"):
+                primary = DagJob.of(ad, host.runner.pool.folder).options.primary
+                changes["JobBatchName"] = f"{os.path.basename(primary)}+{host.cluster}"
+        if txn.apply(host.job(txn), Action.START, changes=changes).done:
+            txn.claim(host.id, EXECUTOR, {})
+            self._is_claimed = True
+            txn.log(host.job(txn), events.executing(events.address(txn.pool.config.hostname)))
+        host.reread(txn)
+
+    def _load(self, txn: Transaction) -> None:
+        host, database = self.host, txn.database
+        stored = dags.read_dag(database, host.cluster)
+        if not stored and host.status != RUNNING:
+            if host.status == REMOVED:
+                self._unclaim(txn)
+            return
+        try:
+            job = DagJob.of(host.ad, host.runner.pool.folder)
+        except UserError as error:
+            self._failure = partial(self._fail, error)
+            return
+        log = job.environment.get("_CONDOR_DAGMAN_LOG") or job.options.debug_log
+        self._journal = Journal(job.path(log), host.cluster, host.runner.log)
+        if stored:
+            texts = dags.read_texts(database, host.cluster)
+            records = dags.read_records(database, host.cluster)
+            work = partial(load_stored, job, Stored(*stored, texts, records))
+        elif other := self._neighbours.take_lock(txn, self, job.options.lock_path(job.folder)):
+            # The log is the other DAG's, whose readers would take this exit for its own.
+            self._journal = Journal(os.devnull, host.cluster, host.runner.log)
+            refusal = UserError(f"{job.options.primary} is already running, as job {other}.")
+            self._failure = partial(self._fail, refusal)
+            return
+        else:
+            self._journal.starting(job.options.files)
+            work = partial(load_new, job, host.runner.pool.folder)
+        self._is_loading = True
+        host.in_worker(work, partial(self._loaded, job))
+
+    def _loaded(self, job: DagJob, txn: Transaction, result: Loaded | Exception) -> None:
+        self._is_loading = False
+        if isinstance(result, (UserError, OSError)):
+            self._failure = partial(self._fail, result)
+            return
+        if isinstance(result, Exception):
+            raise result
+        follow = partial(self._neighbours.follow, self)
+        run = self.run = Run(self.host, job, result, self._journal, follow)
+        self._journal.loaded(result.workflow, job.folder, result.plan, result.texts is not None)
+        if result.texts is None:
+            run.resume(txn)
+        else:
+            dags.add_dag(txn.database, job.cluster, result.plan, result.texts)
+            replace_file(result.plan.lock, [f"ClusterId = {job.cluster}\n"])
+            run.outputs.begin()
+
+    def _fail(self, error: Exception, txn: Transaction) -> None:
+        """The DAG could not be loaded, so nothing of it has run."""
+        ad = self.host.ad
+        self._journal.note(f"ERROR: {error}")
+        with suppress(OSError):
+            append_text(
+                os.path.join(ad.text("Iwd"), ad.text("Err", os.devnull)), f"ERROR: {error}\n"
+            )
+        self._exit(txn, 1, {"DAG_Status": 1})
+
+    def _finish(self, txn: Transaction, run: Run) -> None:
+        if run.outputs.rescue_error and self.host.status == RUNNING:
+            # Leaving would lose the only record of which nodes are done.
+            reason = Reason(run.outputs.rescue_error, HoldCode.UnableToOpenOutput)
+            txn.apply(self.host.job(txn), Action.HOLD, reason)
+            self._unclaim(txn)
+            self.is_finished = True
+            return
+        code = run.workflow.exit_code
+        self._exit(txn, code, {"OnExitRemove": True} if code > _HIGHEST_USUAL_EXIT else {})
+
+    def _exit(self, txn: Transaction, code: int, changes: dict[str, Cell]) -> None:
+        host = self.host
+        # Whoever waits on the job's log may read the DAG's at once.
+        self._journal.exiting(code)
+        self._journal.flush()
+        dags.delete_dag(txn.database, host.cluster)
+        self._unclaim(txn)
+        if host.status == RUNNING:
+            job_exited(txn, txn.edit(host.job(txn), changes), Exit(code))
+        self.is_finished = True

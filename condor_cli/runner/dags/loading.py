@@ -1,0 +1,103 @@
+"""Reading a DAG, for its first start or to resume it. This is work for a worker thread."""
+
+from __future__ import annotations
+
+import os
+import time
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, NamedTuple
+
+from condor_cli.dag import rescue
+from condor_cli.dag.files import Sources
+from condor_cli.dag.launch import with_dag_environment
+from condor_cli.dag.model import ORDINARY, Dag
+from condor_cli.dag.options import Options, from_arguments
+from condor_cli.dag.parser import parse_dag
+from condor_cli.dag.settings import Settings, dag_config, read_settings
+from condor_cli.dag.states import Progress, Record
+from condor_cli.dag.workflow import Workflow
+from condor_cli.jobs.arguments import job_arguments
+from condor_cli.jobs.environment import job_environment
+from condor_cli.store.dags import Plan
+
+if TYPE_CHECKING:
+    from condor_cli.classad.ad import Ad
+    from condor_cli.config.folder import StateFolder
+
+
+class DagJob(NamedTuple):
+    """What a condor_dagman job asks for. `environment` is that of its scripts and submissions."""
+
+    cluster: int
+    folder: str
+    options: Options
+    environment: Mapping[str, str]
+
+    @staticmethod
+    def of(ad: Ad, state: StateFolder) -> DagJob:
+        cluster = ad.integer("ClusterId")
+        own = {"CONDOR_ID": f"{cluster}.0", "CONDOR_CLI_STATE": state.path}
+        options = from_arguments(job_arguments(ad))
+        return DagJob(cluster, ad.text("Iwd"), options, job_environment(ad) | own)
+
+    def path(self, name: str) -> str:
+        return os.path.join(self.folder, name)
+
+
+class Stored(NamedTuple):
+    plan: Plan
+    progress: Progress
+    texts: dict[str, str]
+    records: dict[str, Record]
+
+
+class Loaded(NamedTuple):
+    """`texts` is set if the DAG is new, and so must be stored."""
+
+    workflow: Workflow
+    plan: Plan
+    options: Options
+    texts: dict[str, str] | None = None
+
+
+def load_stored(job: DagJob, stored: Stored) -> Loaded:
+    plan = stored.plan
+    sources = Sources(job.folder, stored.texts)
+    dag = parse_dag(job.options.files, sources.read, job.options.use_dag_dir)
+    _apply_rescue(dag, sources, plan.resumed_from)
+    workflow = Workflow(dag, Settings(**plan.settings), stored.records, stored.progress)
+    return Loaded(workflow, plan, with_dag_environment(job.options, dag))
+
+
+def load_new(job: DagJob, state: StateFolder) -> Loaded:
+    """Also empties the nodes' log, which does no harm if repeated."""
+    folder, options = job.folder, job.options
+    sources = Sources(folder)
+    dag = parse_dag(options.files, sources.read, options.use_dag_dir)
+    config = dag_config(state, job.environment, folder, dag, options)
+    settings = read_settings(config, options, folder, job.cluster)
+    resumed, number = rescue.starting_point(folder, options, config.flag("DAGMAN_AUTO_RESCUE"))
+    _apply_rescue(dag, sources, resumed)
+    if options.rescue_number:
+        rescue.set_aside(folder, options, options.rescue_number)
+    following = max(rescue.rescue_numbers(folder, options), default=0) + 1
+    most = min(max(1, config.integer("DAGMAN_MAX_RESCUE_NUM")), rescue.MOST_RESCUE_FILES)
+    workflow = Workflow(dag, settings, {}, Progress())
+    plan = Plan(
+        lock=options.lock_path(folder),
+        primary=options.primary,
+        rescue_file=job.path(rescue.rescue_name(options, min(following, most))),
+        resumed_from=resumed,
+        rescue_number=number,
+        total=workflow.total,
+        unrescued=[node.name for node in dag.nodes if node.kind not in ORDINARY],
+        started=time.time(),
+        settings=settings._asdict(),
+    )
+    open(settings.nodes_log, "wb").close()
+    return Loaded(workflow, plan, with_dag_environment(options, dag), sources.texts)
+
+
+def _apply_rescue(dag: Dag, sources: Sources, name: str) -> None:
+    if name:
+        rescue.apply_rescue(dag, sources.read(name), name)

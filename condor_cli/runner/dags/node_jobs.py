@@ -1,0 +1,146 @@
+"""The jobs of a DAG's nodes, as the queue and history show them."""
+
+from __future__ import annotations
+
+from collections import Counter
+from typing import TYPE_CHECKING
+
+from condor_cli.dag.reports import JobCounts
+from condor_cli.dag.states import JOB_REMOVED, describe_failure
+from condor_cli.jobs.holds import HoldCode
+from condor_cli.jobs.ids import JobId, cluster_of, format_id
+from condor_cli.jobs.selection import Selection
+from condor_cli.jobs.status import ACTIVE, COMPLETED, FINISHED, HELD, IDLE, REMOVED
+from condor_cli.store.claims import claimed_among
+
+if TYPE_CHECKING:
+    from condor_cli.dag.model import Node
+    from condor_cli.pool.transaction import Transaction
+    from condor_cli.runner.dags.journal import Journal
+    from condor_cli.store.jobs import JobTable
+
+
+class Batch:
+    """One node's cluster. `code` and `detail` are those of the first job to fail."""
+
+    def __init__(self, node: Node, cluster: int) -> None:
+        self.node = node
+        self.cluster = cluster
+        self.live: dict[JobId, int] = {}
+        self.ended: set[JobId] = set()
+        self.exits: Counter[int] = Counter()
+        self.code = 0
+        self.detail = ""
+        self.is_cancelled = False
+
+
+class NodeJobs:
+    """`touched` collects the batches in which a job ended, and `held` the jobs newly held."""
+
+    def __init__(self, journal: Journal) -> None:
+        self.batches: dict[int, Batch] = {}
+        self.statuses: Counter[int] = Counter()
+        self.touched: dict[int, Batch] = {}
+        self.held: list[tuple[Node, JobTable]] = []
+        self.gone: list[JobId] = []
+        self.unseen: dict[int, int] = {}  # the sizes of clusters that were added in this round
+        self._journal = journal
+
+    @property
+    def waiting(self) -> int:
+        return self.statuses[IDLE] + self.statuses[HELD] + sum(self.unseen.values())
+
+    def follow(self, node: Node, cluster: int, added: int) -> None:
+        self.batches[cluster] = Batch(node, cluster)
+        if added:
+            self.unseen[cluster] = added
+
+    def catch_up(self, txn: Transaction) -> None:
+        """Find what became of the batches while nobody was following them."""
+        if not self.batches:
+            return
+        selection = Selection(clusters=tuple(self.batches))
+        for jobs in txn.pool.history(selection, forwards=True):
+            self._end_all(jobs)
+        for jobs in txn.jobs(selection):
+            for row in range(len(jobs)):
+                self.saw(txn, jobs, row, is_news=False)
+        self.touched.update(self.batches)
+
+    def saw(self, txn: Transaction, jobs: JobTable, row: int, is_news: bool = True) -> None:
+        job, status = jobs.ids[row], jobs.column("JobStatus")[row]
+        batch = self.batches[cluster_of(job)]
+        before = batch.live.get(job)
+        self.unseen.pop(batch.cluster, None)
+        if job in batch.ended or not isinstance(status, int):
+            return
+        if status != before:
+            if before is not None:
+                self.statuses[before] -= 1
+            self.statuses[status] += 1
+            batch.live[job] = status
+            if is_news:
+                self._announce(batch.node, jobs, row, before, status)
+        # leave_in_queue keeps a job here after its end.
+        if status in FINISHED and (status == COMPLETED or not claimed_among(txn.database, [job])):
+            self._end(batch, jobs, row)
+
+    def read_endings(self, txn: Transaction) -> None:
+        """Look up the jobs that have left the queue."""
+        gone, self.gone = self.gone, []
+        if gone:
+            for jobs in txn.pool.history(Selection(jobs=tuple(gone)), forwards=True):
+                self._end_all(jobs)
+
+    def counts(self) -> dict[str, JobCounts]:
+        tallies = ((b.node.name, Counter(b.live.values())) for b in self.batches.values())
+        return {name: JobCounts(t.total(), t[IDLE], t[HELD]) for name, t in tallies}
+
+    def _announce(
+        self, node: Node, jobs: JobTable, row: int, before: int | None, status: int
+    ) -> None:
+        job, journal = jobs.ids[row], self._journal
+        if before is None:
+            journal.event(node, "SUBMIT", job)
+        elif before == HELD and status != REMOVED:
+            journal.event(node, "JOB_RELEASED", job)
+        elif before in ACTIVE and status == IDLE:
+            journal.event(node, "JOB_EVICTED", job)
+        if status in ACTIVE and before not in ACTIVE:
+            journal.event(node, "EXECUTE", job)
+        elif status == HELD:
+            journal.event(node, "JOB_HELD", job)
+            journal.note(f"  Hold reason: {jobs.values('HoldReason')[row]}")
+            if jobs.column("HoldReasonCode")[row] != HoldCode.SubmittedOnHold:
+                self.held.append((node, jobs.take([row])))
+
+    def _end_all(self, jobs: JobTable) -> None:
+        for row, job in enumerate(jobs.ids):
+            batch = self.batches.get(cluster_of(job))
+            if batch and job not in batch.ended:
+                self._end(batch, jobs, row)
+
+    def _end(self, batch: Batch, jobs: JobTable, row: int) -> None:
+        job, code = jobs.ids[row], _return_value(jobs, row)
+        if job in batch.live:
+            self.statuses[batch.live.pop(job)] -= 1
+        batch.ended.add(job)
+        self.unseen.pop(batch.cluster, None)
+        if code != JOB_REMOVED:
+            batch.exits[code] += 1
+        if code and not batch.code:
+            fate = "was removed" if code == JOB_REMOVED else describe_failure(code)
+            batch.code, batch.detail = code, f"Job proc ({format_id(job)}.0) {fate}"
+        self.touched[batch.cluster] = batch
+        self._journal.job_ended(batch.node, job, code)
+
+
+def _return_value(jobs: JobTable, row: int) -> int:
+    """The exit code, the signal's number negated, or JOB_REMOVED."""
+    if jobs.column("JobStatus")[row] == REMOVED and jobs.column("LastJobStatus")[row] != COMPLETED:
+        return JOB_REMOVED
+    by_signal = jobs.column("ExitBySignal")[row] is True
+    number = jobs.column("ExitSignal" if by_signal else "ExitCode")[row]
+    if not isinstance(number, int):
+        return int(by_signal)
+    return -number if by_signal else number

@@ -1,0 +1,190 @@
+"""Writing a DAG's rescue, save-point, status, DOT and metrics files, in order, off the loop."""
+
+from __future__ import annotations
+
+import os
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from itertools import count
+from typing import TYPE_CHECKING
+
+from condor_cli.dag import reports
+from condor_cli.dag.files import remove_file, replace_file
+from condor_cli.dag.rescue import describe_progress, rescue_heading
+from condor_cli.dag.states import Stage
+from condor_cli.errors import UserError
+from condor_cli.jobs.status import HELD
+from condor_cli.text import read_text
+
+if TYPE_CHECKING:
+    from condor_cli.dag.model import Node
+    from condor_cli.pool.transaction import Transaction
+    from condor_cli.runner.dags.run import Run
+
+# However often a file may be rewritten, it gets about a tenth of the runner's time.
+_NODES_PER_SECOND = 20_000
+
+
+class _Recurring:
+    """Something that is written again when the DAG has changed, but not too often."""
+
+    def __init__(self, write: Callable[[], None], seconds: float, always: bool = False) -> None:
+        self.write = write
+        self.seconds = seconds
+        self.always = always
+        self.is_stale = True
+        self.is_resting = False
+
+    def wake(self, txn: Transaction) -> None:
+        self.is_resting = False
+
+
+class Outputs:
+    """`rescue_error` says why the rescue file could not be written."""
+
+    def __init__(self, run: Run) -> None:
+        self.rescue_error = ""
+        self._run = run
+        self._tasks: list[Callable[[], None]] = []
+        self._is_writing = False
+        self._saved: set[Node] = set()
+        self._dot_numbers = count()
+        dag = run.workflow.dag
+        least = max(1, len(dag.nodes) / _NODES_PER_SECOND)
+        self._recurring = [_Recurring(self._totals, 1)]
+        if file := dag.status_file:
+            self._recurring.append(_Recurring(self._status, max(least, file.seconds), file.always))
+        if dag.dot and dag.dot.update:
+            self._recurring.append(_Recurring(self._dot, least))
+
+    @property
+    def is_busy(self) -> bool:
+        return self._is_writing or bool(self._tasks)
+
+    def later(self, task: Callable[[], None]) -> None:
+        self._tasks.append(task)
+
+    def flush(self) -> None:
+        if self._tasks and not self._is_writing:
+            tasks, self._tasks, self._is_writing = self._tasks, [], True
+            self._run.host.in_worker(partial(_perform, tasks), self._written)
+
+    def begin(self) -> None:
+        dot = self._run.workflow.dag.dot
+        if dot and not dot.update:
+            self._dot()
+
+    def refresh(self, changed: bool, is_running: bool) -> None:
+        for each in self._recurring:
+            each.is_stale |= changed
+            if not each.is_resting and (each.is_stale or (each.always and is_running)):
+                each.is_stale, each.is_resting = False, True
+                each.write()
+                self._run.host.call_later(each.seconds, each.wake)
+
+    def node_starts(self, node: Node) -> None:
+        run = self._run
+        if not node.save_file or node in self._saved:
+            return
+        self._saved.add(node)
+        record = run.workflow.record(node)
+        if not record.retry and record.pre_return is None and not record.cluster:
+            path = run.job.path(node.save_file)
+            run.journal.note(f"Writing Save File to {path}...")
+            heading = f"Save file written at Start Node {node.name}"
+            self.later(partial(_write_save_file, path, self._describer(heading, True)))
+
+    def rescue(self) -> None:
+        run = self._run
+        path, reset = run.plan.rescue_file, run.workflow.settings.reset_retries
+        describe = self._describer(rescue_heading(run.plan.primary), reset)
+        run.journal.note(f"Writing Rescue DAG to {os.path.relpath(path, run.job.folder)}...")
+
+        def write() -> None:
+            try:
+                replace_file(path, [describe()], durable=True)
+                self.rescue_error = ""
+            except OSError as error:
+                self.rescue_error = f"Cannot write the rescue file {path}: {error.strerror}"
+                raise
+
+        self.later(write)
+
+    def end(self) -> None:
+        """Write everything for the last time."""
+        run = self._run
+        for each in self._recurring:
+            each.write()
+        self._recurring.clear()
+        ids = (str(run.job.cluster), str(run.host.ad.integer("DAGManJobId") or ""))
+        view, plan = self._snapshot(), run.plan
+        path = run.job.path(plan.primary + ".metrics")
+        metrics = partial(reports.metrics_text, view, plan.started, ids, plan.rescue_number)
+        self.later(lambda: replace_file(path, [metrics()]))
+        self.later(lambda: None if self.rescue_error else remove_file(plan.lock))
+
+    def _written(self, txn: Transaction, problems: list[str] | Exception) -> None:
+        if isinstance(problems, Exception):
+            raise problems
+        self._is_writing = False
+        self._run.journal.note(*problems)
+
+    def _describer(self, heading: str, reset: bool) -> Callable[[], str]:
+        workflow = self._run.workflow
+        return partial(describe_progress, workflow.dag, workflow.snapshot()[1], heading, reset)
+
+    def _snapshot(self) -> reports.Snapshot:
+        workflow = self._run.workflow
+        states, records = workflow.snapshot()
+        return reports.Snapshot(
+            workflow.dag,
+            states,
+            workflow.counts.copy(),
+            records,
+            self._run.jobs.counts(),
+            workflow.progress,
+            workflow.exit_code if workflow.progress.stage is Stage.ENDED else None,
+            time.time(),
+        )
+
+    def _totals(self) -> None:
+        self._run.journal.totals(self._run.workflow, self._run.jobs.statuses[HELD])
+
+    def _status(self) -> None:
+        job, file = self._run.job, self._run.workflow.dag.status_file
+        if file:
+            text = reports.status_text(self._snapshot(), job.options.files, file.seconds)
+            self.later(partial(replace_file, job.path(file.path), text))
+
+    def _dot(self) -> None:
+        job, dot, view = self._run.job, self._run.workflow.dag.dot, self._snapshot()
+
+        def write() -> None:
+            assert dot
+            path = job.path(dot.path)
+            if not dot.overwrite:
+                numbered = (f"{path}.{number}" for number in self._dot_numbers)
+                path = next(name for name in numbered if not os.path.exists(name))
+            header = read_text(job.path(dot.header)) + "\n" if dot.header else ""
+            replace_file(path, reports.dot_text(view, header))
+
+        self.later(write)
+
+
+def _perform(tasks: list[Callable[[], None]]) -> list[str]:
+    problems = []
+    for task in tasks:
+        try:
+            task()
+        except (OSError, UserError) as error:
+            problems.append(f"ERROR: {error}")
+    return problems
+
+
+def _write_save_file(path: str, describe: Callable[[], str]) -> None:
+    os.makedirs(os.path.dirname(path), exist_ok=True)
+    with suppress(FileNotFoundError):
+        os.replace(path, path + ".old")
+    replace_file(path, [describe()], durable=True)

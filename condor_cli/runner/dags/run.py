@@ -1,0 +1,265 @@
+"""A DAG that is loaded: feeding its state machine, and doing what that asks."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from condor_cli.dag.model import Kind, Node
+from condor_cli.dag.states import JOB_REMOVED, DagStatus, Stage, State
+from condor_cli.jobs.holds import HoldCode, Reason
+from condor_cli.jobs.ids import job_id
+from condor_cli.jobs.status import HELD, IDLE, REMOVED, RUNNING, SUSPENDED
+from condor_cli.jobs.transitions import Action
+from condor_cli.pool.trees import remove_nodes, tree_hold_of
+from condor_cli.runner.dags.host import LIMITS, Host
+from condor_cli.runner.dags.node_jobs import Batch, NodeJobs
+from condor_cli.runner.dags.outputs import Outputs
+from condor_cli.runner.dags.scripts import Scripts
+from condor_cli.runner.dags.submissions import Submissions
+from condor_cli.store import dags
+
+if TYPE_CHECKING:
+    from condor_cli.pool.transaction import Transaction
+    from condor_cli.runner.dags.journal import Journal
+    from condor_cli.runner.dags.loading import DagJob, Loaded
+
+_PROVISIONING_COMPLETE = 2
+_COUNTS = {
+    "DAG_NodesUnready": State.NOT_READY,
+    "DAG_NodesReady": State.READY,
+    "DAG_NodesPrerun": State.PRERUN,
+    "DAG_NodesQueued": State.SUBMITTED,
+    "DAG_NodesPostrun": State.POSTRUN,
+    "DAG_NodesDone": State.DONE,
+    "DAG_NodesFailed": State.ERROR,
+    "DAG_NodesFutile": State.FUTILE,
+}
+
+
+class Run:
+    """While the DAG's job is held it still notes what becomes of its nodes, but starts nothing."""
+
+    def __init__(
+        self,
+        host: Host,
+        job: DagJob,
+        loaded: Loaded,
+        journal: Journal,
+        subscribe: Callable[[int, bool], None],
+    ) -> None:
+        self.host = host
+        self.job = job._replace(options=loaded.options)
+        self.workflow = loaded.workflow
+        self.plan = loaded.plan
+        self.journal = journal
+        self.jobs = NodeJobs(journal)
+        self.outputs = Outputs(self)
+        self.scripts = Scripts(self)
+        self._submissions = Submissions(self)
+        self._subscribe = subscribe
+        self._stored = self.workflow.progress
+        self._published: dict[str, int] = {}
+        self._wound_up = Stage.RUNNING  # the latest stage whose one-off work has been done
+        self._has_rescue = False
+
+    @property
+    def is_busy(self) -> bool:
+        return bool(self.scripts.running) or self.outputs.is_busy or self._submissions.is_busy
+
+    @property
+    def is_over(self) -> bool:
+        return self._wound_up is Stage.ENDED and not self.outputs.is_busy
+
+    def follow(self, node: Node, cluster: int, added: int = 0) -> None:
+        self.jobs.follow(node, cluster, added)
+        self._subscribe(cluster, True)
+
+    def resume(self, txn: Transaction) -> None:
+        workflow = self.workflow
+        for node, state in zip(workflow.dag.nodes, workflow.states, strict=True):
+            if state is State.SUBMITTED:
+                self.follow(node, workflow.record(node).cluster)
+        self.jobs.catch_up(txn)
+
+    def may_start(self) -> bool:
+        self.look_for_halt_file()
+        return self._is_active() and not self.workflow.is_halted
+
+    def look_for_halt_file(self) -> bool:
+        """Returns whether the DAG halts now."""
+        workflow = self.workflow
+        if workflow.is_halted or workflow.progress.stage is not Stage.RUNNING:
+            return False
+        if not os.path.exists(self.job.path(self.plan.primary + ".halt")):
+            return False
+        self.journal.note("Found the halt file: no more nodes will start.")
+        workflow.halt()
+        return True
+
+    def step(self, txn: Transaction) -> None:
+        host, workflow = self.host, self.workflow
+        self._follow_limits()
+        self._take_endings(txn)
+        if self._is_newly_removed():
+            self.journal.note("Received SIGUSR1: the DAG has been removed.")
+            workflow.stop(DagStatus.RM)
+        while host.inbox:
+            host.inbox.popleft()(txn)
+        self._take_holds(txn)
+        if self._is_active():
+            self._advance(txn)
+        elif self.scripts.running and not ((hold := tree_hold_of(host.ad)) and hold.drains):
+            self.scripts.interrupt()
+        self._record(txn)
+
+    def _is_active(self) -> bool:
+        """A removed DAG still runs its FINAL node."""
+        return self.host.status in (RUNNING, REMOVED) and not self.host.runner.stopping
+
+    def _follow_limits(self) -> None:
+        ad, settings = self.host.ad, self.workflow.settings
+        for name, field in LIMITS.items():
+            if name in ad and (limit := max(0, ad.integer(name))) != getattr(settings, field):
+                settings = settings._replace(**{field: limit})  # type: ignore[arg-type]
+        self.workflow.settings = settings
+
+    def _take_endings(self, txn: Transaction) -> None:
+        jobs = self.jobs
+        jobs.read_endings(txn)
+        touched, jobs.touched = jobs.touched, {}
+        for batch in touched.values():
+            if batch.code and batch.live:
+                reason = f"Node Error: DAG node {batch.node.name}: {batch.detail}."
+                self._cancel(txn, [batch], reason)
+            if batch.live:
+                continue
+            del jobs.batches[batch.cluster]
+            self._subscribe(batch.cluster, False)
+            went_with_the_dag = batch.code == JOB_REMOVED and self._is_newly_removed()
+            if self.workflow.is_live(batch.node) and not went_with_the_dag:
+                self.journal.jobs_ended(batch.node, batch.code)
+                self.workflow.jobs_ended(batch.node, batch.code, batch.exits, batch.detail)
+
+    def _is_newly_removed(self) -> bool:
+        return self.host.status == REMOVED and self.workflow.progress.status is not DagStatus.RM
+
+    def _take_holds(self, txn: Transaction) -> None:
+        held, self.jobs.held = self.jobs.held, []
+        most = self.workflow.settings.max_job_holds
+        for node, job in held:
+            ad = job.ad(0)
+            by_user = ad.integer("HoldReasonCode") == HoldCode.UserRequest
+            if 0 < most <= ad.integer("NumHolds") and not by_user:
+                reason = Reason(f"Job reached DAGMAN_MAX_JOB_HOLDS ({most})")
+                txn.apply(job, Action.REMOVE, reason)
+            elif node.hold and not tree_hold_of(ad):
+                self.scripts.holds.append(node)
+
+    def _advance(self, txn: Transaction) -> None:
+        workflow = self.workflow
+        self.look_for_halt_file()
+        self._check_provisioner(txn)
+        while True:
+            stage = workflow.progress.stage
+            if stage is Stage.STOPPING:
+                self._wind_up(txn)
+            elif stage is Stage.ENDED:
+                self._end(txn)
+            else:
+                self._submissions.advance(txn)
+                self.scripts.advance()
+                workflow.settle()
+            if workflow.progress.stage is stage:
+                return
+
+    def _check_provisioner(self, txn: Transaction) -> None:
+        node = self.workflow.awaited_provisioner
+        job = node and txn.fetch([job_id(self.workflow.record(node).cluster, 0)])
+        if job and job.ad(0).integer("ProvisionerState") >= _PROVISIONING_COMPLETE:
+            self.workflow.provisioned()
+
+    def _wind_up(self, txn: Transaction) -> None:
+        """Stop the ordinary nodes. The FINAL one starts when nothing is left of them."""
+        stopped = self._batches(Kind.JOB, Kind.SUBDAG)
+        if self._wound_up is not Stage.STOPPING:
+            self._wound_up = Stage.STOPPING
+            self._abandon(txn, stopped)
+        self._write_rescue()
+        if not stopped and not self.outputs.is_busy:
+            self.workflow.start_final()
+
+    def _end(self, txn: Transaction) -> None:
+        if self._wound_up is Stage.ENDED:
+            return
+        self._wound_up = Stage.ENDED
+        self._abandon(txn, self._batches(Kind.SERVICE, Kind.FINAL))
+        self.journal.failures(self.workflow)
+        if not self.workflow.exit_code:
+            self.journal.note("All jobs Completed!")
+        self._write_rescue()
+        self.outputs.end()
+
+    def _write_rescue(self) -> None:
+        if self.workflow.needs_rescue and not self._has_rescue:
+            self._has_rescue = True
+            self.outputs.rescue()
+
+    def _batches(self, *kinds: Kind) -> list[Batch]:
+        return [batch for batch in self.jobs.batches.values() if batch.node.kind in kinds]
+
+    def _abandon(self, txn: Transaction, batches: list[Batch]) -> None:
+        self.scripts.holds.clear()
+        self.scripts.interrupt()
+        if self.workflow.progress.status is DagStatus.RM:
+            everything = list(self.jobs.batches.values())
+            self._cancel(txn, everything, "DAG Removed: User removed scheduler job from queue.")
+        else:
+            self._cancel(txn, batches, "DAG Abort: DAG is exiting and writing rescue file.")
+
+    def _cancel(self, txn: Transaction, batches: list[Batch], reason: str) -> None:
+        clusters = [batch.cluster for batch in batches if not batch.is_cancelled]
+        remove_nodes(txn, clusters, Reason(reason))
+        for batch in batches:
+            batch.is_cancelled = True
+
+    def _record(self, txn: Transaction) -> None:
+        """Store the nodes' states and publish the counts, with the changes that caused them."""
+        workflow, cluster = self.workflow, self.job.cluster
+        if workflow.changed:
+            dags.write_records(txn.database, cluster, workflow.changed)
+            workflow.changed = {}
+        if workflow.progress != self._stored:
+            dags.write_progress(txn.database, cluster, workflow.progress)
+            self._stored = workflow.progress
+        self.journal.note(*workflow.notes)
+        workflow.notes.clear()
+        if not self.jobs.unseen:  # otherwise another step follows in this turn
+            self._publish(txn)
+        self.outputs.flush()
+
+    def _publish(self, txn: Transaction) -> None:
+        attributes = self._attributes()
+        changes = dict(attributes.items() - self._published.items())
+        if changes:
+            txn.edit(self.host.job(txn), changes | {"DAG_AdUpdateTime": txn.now})
+            self._published = attributes
+        self.outputs.refresh(bool(changes), self._is_active())
+
+    def _attributes(self) -> dict[str, int]:
+        workflow, statuses = self.workflow, self.jobs.statuses
+        progress = workflow.progress
+        return {
+            **{name: workflow.counts[state] for name, state in _COUNTS.items()},
+            **{name: getattr(workflow.settings, field) for name, field in LIMITS.items()},
+            "DAG_NodesTotal": workflow.total,
+            "DAG_NodesHoldrun": self.scripts.holds_running,
+            "DAG_Status": progress.status.value,
+            "DAG_InRecovery": 0,
+            "DAG_JobsSubmitted": progress.jobs_submitted,
+            "DAG_JobsIdle": statuses[IDLE],
+            "DAG_JobsHeld": statuses[HELD],
+            "DAG_JobsRunning": statuses[RUNNING] + statuses[SUSPENDED],
+            "DAG_JobsCompleted": progress.jobs_succeeded + progress.jobs_failed,
+        }

@@ -1,0 +1,166 @@
+"""Running a DAG's PRE, POST and HOLD scripts."""
+
+from __future__ import annotations
+
+import os
+import shutil
+from collections import deque
+from contextlib import suppress
+from functools import partial
+from itertools import count
+from typing import TYPE_CHECKING, NamedTuple
+
+from condor_cli.dag.files import remove_file
+from condor_cli.dag.scripts import script_command
+from condor_cli.jobs.ids import JobId, job_id
+from condor_cli.store.outbox import post_events
+from condor_cli.text import encode
+from condor_cli.userlog import events
+from condor_cli.userlog.writer import log_size
+
+if TYPE_CHECKING:
+    from condor_cli.dag.model import Node, Script
+    from condor_cli.executors.interface import Exit
+    from condor_cli.pool.transaction import Transaction
+    from condor_cli.runner.dags.run import Run
+    from condor_cli.runner.services import Cancellable
+
+
+class _Started(NamedTuple):
+    node: Node
+    script: Script
+    command: list[str]
+    capture: str
+    process: Cancellable
+
+
+class Scripts:
+    def __init__(self, run: Run) -> None:
+        self.running: dict[int, _Started] = {}
+        self.holds: deque[Node] = deque()  # nodes whose HOLD script is due
+        self._run = run
+        self._numbers = count()
+
+    @property
+    def holds_running(self) -> int:
+        return sum(each.script.when == "HOLD" for each in self.running.values())
+
+    def advance(self) -> None:
+        workflow = self._run.workflow
+        while due := workflow.next_script():
+            node, when = due
+            self._run.outputs.node_starts(node)
+            self._start(node, getattr(node, when.lower()))
+        limit = workflow.settings.max_hold
+        while self.holds and (not limit or limit > self.holds_running):
+            node = self.holds.popleft()
+            if node.hold:
+                self._start(node, node.hold)
+
+    def interrupt(self) -> None:
+        """Kill the scripts. Those that still matter run again when the DAG goes on."""
+        workflow = self._run.workflow
+        for node, script, _, capture, process in self.running.values():
+            process.cancel()
+            if capture:
+                remove_file(capture)
+            if script.when != "HOLD" and workflow.is_live(node):
+                workflow.script_postponed(script.when)
+                workflow.script_due(node, script.when)
+        self.running.clear()
+
+    def _start(self, node: Node, script: Script) -> None:
+        run, number = self._run, next(self._numbers)
+        command = script_command(run.workflow, node, script, run.job.cluster)
+        capture = ""
+        if script.debug_file:
+            name = f"dag-{run.job.cluster}-{node.index}-{script.when}.out"
+            remove_file(capture := run.host.runner.pool.folder.file(name))
+        output, error = (
+            capture if script.debug_streams in (stream, "ALL") else os.devnull
+            for stream in ("STDOUT", "STDERR")
+        )
+        done = run.host.deferred(partial(self._ended, number))
+        folder = run.job.path(node.folder)
+        process = run.host.runner.spawn(command, folder, run.job.environment, done, output, error)
+        self.running[number] = _Started(node, script, command, capture, process)
+        run.journal.script_started(node, script.when, self._job_of(node))
+
+    def _ended(self, number: int, txn: Transaction, result: Exit | OSError) -> None:
+        started = self.running.pop(number, None)
+        if not started:
+            return
+        run, node, script = self._run, started.node, started.script
+        if isinstance(result, OSError):
+            run.journal.note(f"ERROR: cannot run {started.command[0]}: {result.strerror}.")
+            code = 1
+        else:
+            code = -result.signal or result.code
+        if started.capture:
+            self._keep_output(started, code, txn.now)
+        if script.when != "HOLD" and not run.workflow.is_live(node):
+            return
+        if code == script.defer_status:
+            self._defer(node, script)
+            return
+        job = self._job_of(node)
+        run.journal.script_ended(node, script.when, job, code)
+        if script.when == "POST" and job:
+            _log_post_script(txn, run.workflow.settings.nodes_log, job, node, code)
+        if script.when != "HOLD":
+            run.workflow.script_ended(node, script.when, code)
+
+    def _defer(self, node: Node, script: Script) -> None:
+        run, when = self._run, script.when
+        run.journal.note(
+            f"Deferring {when} script of node {node.name} for {script.defer_seconds} s."
+        )
+        if when != "HOLD":
+            run.workflow.script_postponed(when)
+
+        def due(txn: Transaction) -> None:
+            if when == "HOLD":
+                self.holds.append(node)
+            elif run.workflow.is_live(node):
+                run.workflow.script_due(node, when)
+
+        run.host.call_later(script.defer_seconds, due)
+
+    def _keep_output(self, started: _Started, code: int, now: int) -> None:
+        node, script, command, capture, _ = started
+        banner = (
+            f"*** Node={node.name} Type={script.when} ExitCode={code} Completion={now} "
+            f"Cmd='{' '.join(command)}'\n"
+        )
+        path = self._run.job.path(os.path.join(node.folder, script.debug_file))
+        # The script may run again before this is copied.
+        kept = f"{capture}.{next(self._numbers)}"
+        with suppress(FileNotFoundError):
+            os.replace(capture, kept)
+        self._run.outputs.later(partial(_append_output, path, banner, kept))
+
+    def _job_of(self, node: Node) -> JobId | None:
+        cluster = self._run.workflow.record(node).cluster
+        return job_id(cluster, 0) if cluster else None
+
+
+def _append_output(path: str, banner: str, capture: str) -> None:
+    try:
+        with open(path, "ab") as file:
+            file.write(encode(banner))
+            with suppress(FileNotFoundError), open(capture, "rb") as output:
+                shutil.copyfileobj(output, file)
+    finally:
+        remove_file(capture)
+
+
+def _log_post_script(txn: Transaction, path: str, job: JobId, node: Node, code: int) -> None:
+    """The event is for the nodes' log alone, and its job has left the queue."""
+    normal = f"\t(1) Normal termination (return value {code})"
+    ending = normal if code >= 0 else f"\t(0) Abnormal termination (signal {-code})"
+    title = "POST Script terminated."
+    event = events.event(events.POST_SCRIPT_TERMINATED, title, ending, f"    DAG Node: {node.name}")
+    post_events(
+        txn.database, [(path, log_size(path), encode(events.render(event, [job], txn.now)))]
+    )
+    txn.has_events = True

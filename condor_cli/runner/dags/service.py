@@ -1,0 +1,169 @@
+"""The service that drives every DAG: it passes each job's changes to the DAG they concern."""
+
+from __future__ import annotations
+
+import os
+import time
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from condor_cli.dag.launch import PROGRAM
+from condor_cli.jobs.holds import HoldCode, Reason
+from condor_cli.jobs.ids import PROC_BITS, JobId, job_id, proc_of
+from condor_cli.jobs.status import COMPLETED, HELD, IDLE, SCHEDULER
+from condor_cli.jobs.transitions import Action
+from condor_cli.pool.trees import hold_for_tree, remove_tree, tree_hold_of
+from condor_cli.runner.dags.driver import EXECUTOR, Driver
+from condor_cli.runner.dags.host import Host
+from condor_cli.runner.services import Runner, Service
+from condor_cli.store import dags
+
+if TYPE_CHECKING:
+    from condor_cli.pool.transaction import Transaction
+    from condor_cli.store.jobs import JobTable
+
+
+class DagService(Service):
+    def __init__(self, runner: Runner) -> None:
+        super().__init__(runner)
+        self._drivers: dict[int, Driver] = {}
+        self._owners: dict[int, Driver] = {}  # by the cluster of a node
+        self._awake: dict[int, None] = {}
+        self._paused: set[int] = set()  # the DAGs under a tree hold
+        self._claimed: set[JobId] = set()  # by an earlier runner
+        self._halt_check: float | None = None
+
+    def recover(self, txn: Transaction) -> None:
+        self._claimed = set(txn.pool.claims(EXECUTOR))
+        started = dags.started_dags(txn.database)
+        for cluster in started | {job >> PROC_BITS for job in self._claimed}:
+            if not txn.fetch([job_id(cluster, 0)]):
+                self._vanished(txn, cluster)
+
+    def jobs_changed(self, txn: Transaction, jobs: JobTable, gone: Sequence[JobId]) -> None:
+        if SCHEDULER in (universes := jobs.column("JobUniverse")):
+            for row, universe in enumerate(universes):
+                if universe == SCHEDULER:
+                    self._scheduler_job_changed(txn, jobs, row)
+        if not self._drivers:
+            return
+        owners = self._owners
+        for row, job in enumerate(jobs.ids):
+            if (driver := owners.get(job >> PROC_BITS)) and driver.run:
+                driver.run.jobs.saw(txn, jobs, row)
+                self._wake(driver.host.cluster)
+        for job in gone:
+            cluster = job >> PROC_BITS
+            if (driver := owners.get(cluster)) and driver.run:
+                driver.run.jobs.gone.append(job)
+                self._wake(driver.host.cluster)
+            if cluster in self._drivers and not proc_of(job):
+                self._vanished(txn, cluster)
+        if self._paused:
+            self._hold_latecomers(txn, jobs)
+
+    def step(self, txn: Transaction) -> None:
+        if self._halt_check is not None and time.monotonic() >= self._halt_check:
+            self._look_for_halt_files()
+        while self._awake:
+            awake, self._awake = self._awake, {}
+            for cluster in awake:
+                if driver := self._drivers.get(cluster):
+                    self._step(txn, driver)
+
+    def next_due(self) -> float | None:
+        return self._halt_check
+
+    def busy(self) -> bool:
+        return any(driver.is_busy for driver in self._drivers.values())
+
+    def shut_down(self, txn: Transaction, fast: bool) -> None:
+        for driver in self._drivers.values():
+            driver.evict(txn)
+
+    def follow(self, driver: Driver, cluster: int, wanted: bool) -> None:
+        if wanted:
+            self._owners[cluster] = driver
+        else:
+            self._owners.pop(cluster, None)
+
+    def take_lock(self, txn: Transaction, driver: Driver, lock: str) -> int | None:
+        loading = (cluster for cluster, other in self._drivers.items() if other.lock == lock)
+        holder = dags.lock_holder(txn.database, lock) or next(loading, None)
+        driver.lock = "" if holder else lock
+        return holder
+
+    def _wake(self, cluster: int) -> None:
+        self._awake[cluster] = None
+
+    def _scheduler_job_changed(self, txn: Transaction, jobs: JobTable, row: int) -> None:
+        job, program = jobs.ids[row], jobs.column("Cmd")[row]
+        if not isinstance(program, str) or os.path.basename(program) != PROGRAM:
+            return
+        if proc_of(job):
+            reason = Reason("A cluster can run only one DAG.", HoldCode.FailedToCreateProcess)
+            txn.apply(jobs.take([row]), Action.HOLD, reason)
+            return
+        ad, cluster = jobs.ad(row), job >> PROC_BITS
+        status = ad.integer("JobStatus")
+        (self._paused.add if tree_hold_of(ad) else self._paused.discard)(cluster)
+        if driver := self._drivers.get(cluster):
+            if not driver.host.update(ad):
+                return
+        elif status == COMPLETED:
+            return
+        else:
+            host = Host(self.runner, ad, self._wake)
+            self._drivers[cluster] = Driver(host, self, job in self._claimed)
+            self._claimed.discard(job)
+        self._wake(cluster)
+
+    def _hold_latecomers(self, txn: Transaction, jobs: JobTable) -> None:
+        """Jobs that turn idle under a tree hold are held too, unless their user released them."""
+        names = ("DAGManJobId", "JobStatus", "LastJobStatus", "LastHoldReasonCode")
+        for alike in jobs.split(names) if jobs else ():
+            dag, status, before, code = (alike.column(name)[0] for name in names)
+            if status != IDLE or not isinstance(dag, int) or dag not in self._paused:
+                continue
+            parent = txn.fetch([job_id(dag, 0)])
+            hold = tree_hold_of(parent.ad(0)) if parent else None
+            if hold and (before, code) != (HELD, HoldCode.UserRequest):
+                reason = Reason(parent.ad(0).text("HoldReason"), HoldCode.UserRequest)
+                hold_for_tree(txn, alike, reason, hold._replace(releases=True))
+
+    def _step(self, txn: Transaction, driver: Driver) -> None:
+        survived = False
+        with self.runner.guard(txn, driver.host.id):
+            driver.step(txn)
+            survived = True
+        if not survived:
+            # Its memory is ahead of the queue. It is loaded afresh when its job next changes.
+            txn.unclaim([driver.host.id])
+        if driver.is_finished or not survived:
+            self._drop(driver.host.cluster)
+        elif driver.run:
+            due = time.monotonic() + driver.run.workflow.settings.halt_check_seconds
+            self._halt_check = min(due, self._halt_check or due)
+
+    def _look_for_halt_files(self) -> None:
+        """No event says that one has appeared. DAGs also look before they start anything."""
+        runs = [driver.run for driver in self._drivers.values() if driver.run and driver.is_busy]
+        seconds = min((run.workflow.settings.halt_check_seconds for run in runs), default=0)
+        self._halt_check = time.monotonic() + seconds if seconds else None
+        for run in runs:
+            if run.look_for_halt_file():
+                self._wake(run.job.cluster)
+
+    def _vanished(self, txn: Transaction, cluster: int) -> None:
+        """The DAG's job left without its driver: it was not running, or -forcex took it."""
+        self._drop(cluster)
+        txn.unclaim([job_id(cluster, 0)])
+        remove_tree(txn, cluster)
+
+    def _drop(self, cluster: int) -> None:
+        self._paused.discard(cluster)
+        driver = self._drivers.pop(cluster, None)
+        if driver and driver.run:
+            driver.run.scripts.interrupt()
+            for child in driver.run.jobs.batches:
+                self._owners.pop(child, None)

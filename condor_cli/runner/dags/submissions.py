@@ -1,0 +1,178 @@
+"""Submitting ready nodes: staged by a worker, then queued in the transaction that records it."""
+
+from __future__ import annotations
+
+import time
+from collections import Counter
+from functools import partial
+from typing import TYPE_CHECKING
+
+from condor_cli.dag.launch import literal
+from condor_cli.dag.scripts import NOOP_PROC
+from condor_cli.dag.states import State
+from condor_cli.errors import UserError
+from condor_cli.jobs.ids import job_id
+from condor_cli.runner.dags.descriptions import Context, Staged, stage_node
+
+if TYPE_CHECKING:
+    from condor_cli.classad.ad import Ad
+    from condor_cli.classad.expr import Term
+    from condor_cli.dag.model import Node
+    from condor_cli.pool.transaction import Transaction
+    from condor_cli.runner.dags.run import Run
+
+# These bound the length of one turn of the runner's loop.
+_NODES_PER_TURN = 100
+_NOOPS_PER_TURN = 2000
+_STAGING_SECONDS = 0.25
+
+_FIRST_PAUSE = 0.05
+_LONGEST_PAUSE = 60
+_MOST_HINTS = 100
+_INHERITED = {
+    "batch_name": "JobBatchName",
+    "batch_id": "JobBatchId",
+    "accounting_group": "AcctGroup",
+    "accounting_group_user": "AcctGroupUser",
+}
+
+_Order = tuple["Node", int, int]  # a node, its retry and its cluster
+_Result = Staged | Exception
+
+
+class Submissions:
+    def __init__(self, run: Run) -> None:
+        self.is_busy = False
+        self._run = run
+        self._resting = False
+        self._spare_clusters: list[int] = []
+        self._failures: Counter[Node] = Counter()
+        self._hints: set[str] = set()
+
+    def advance(self, txn: Transaction) -> None:
+        run, workflow = self._run, self._run.workflow
+        if self.is_busy or self._resting or not workflow.has_submissions():
+            return
+        settings = workflow.settings
+        room = settings.max_idle - run.jobs.waiting if settings.max_idle else 2**63
+        most = min(room, 1 if settings.submit_delay else _NODES_PER_TURN)
+        orders: list[_Order] = []
+        noops = 0
+        while len(orders) < most and (node := workflow.next_submission()):
+            run.outputs.node_starts(node)
+            if not node.noop:
+                spare = self._spare_clusters
+                cluster = spare.pop(0) if spare else txn.reserve_cluster()
+                orders.append((node, workflow.record(node).retry, cluster))
+                continue
+            self._pass_over(node)
+            if (noops := noops + 1) == _NOOPS_PER_TURN:
+                self._rest(0)
+                break
+        if orders:
+            self.is_busy = True
+            work = partial(_stage_all, self._context(), orders, room)
+            run.host.in_worker(work, partial(self._staged, orders))
+
+    def _pass_over(self, node: Node) -> None:
+        journal = self._run.journal
+        journal.event(node, "SUBMIT", job_id(0, NOOP_PROC))
+        journal.job_ended(node, job_id(0, NOOP_PROC), 0)
+        journal.jobs_ended(node, 0)
+        self._run.workflow.jobs_ended(node, 0, {0: 1}, "")
+
+    def _context(self) -> Context:
+        run, workflow = self._run, self._run.workflow
+        ad, cluster = run.host.ad, run.job.cluster
+        macros = {name: literal(ad.text(key)) for name, key in _INHERITED.items() if key in ad}
+        macros["DAGManJobId"] = str(cluster)
+        macros["DAG_STATUS"] = str(workflow.progress.status.value)
+        macros["FAILED_COUNT"] = str(workflow.counts[State.ERROR])
+        attributes: dict[str, Term] = {
+            "DAGManJobId": cluster,
+            "DAGManRootJobId": ad.integer("DAGManRootJobId", cluster),
+            "DAGManNodesLog": workflow.settings.nodes_log,
+            "JobSubmitMethod": 1,
+        }
+        pool = run.host.runner.pool
+        return Context(pool, run.job, workflow.dag, workflow.settings, macros, attributes)
+
+    def _staged(
+        self, orders: list[_Order], txn: Transaction, results: list[_Result] | Exception
+    ) -> None:
+        if isinstance(results, Exception):
+            raise results
+        run, workflow = self._run, self._run.workflow
+        self.is_busy = False
+        # Paused since they were staged: their files are read again when the DAG goes on.
+        used = results if run.may_start() else []
+        for (node, _, cluster), result in zip(orders, used, strict=False):
+            if workflow.is_live(node):
+                self._place(txn, node, cluster, result)
+        for node, _, cluster in reversed(orders[len(used) :]):
+            self._spare_clusters.insert(0, cluster)
+            if workflow.is_live(node):
+                workflow.put_back(node)
+        if workflow.settings.submit_delay:
+            self._rest(workflow.settings.submit_delay)
+
+    def _place(self, txn: Transaction, node: Node, cluster: int, result: _Result) -> None:
+        run = self._run
+        if isinstance(result, Exception):
+            self._spare_clusters.append(cluster)
+            self._failed(node, result)
+            return
+        txn.add_cluster(result.cluster)
+        self._failures.pop(node, None)
+        run.workflow.submitted(node, cluster, result.cluster.size)
+        run.follow(node, cluster, result.cluster.size)
+        run.journal.submitted(node, job_id(cluster, 0))
+        if run.workflow.dag.jobstate_log and (tag := _job_tag(result.cluster.ad)):
+            run.journal.tags[node.name] = tag
+        for hint in map(str, result.hints):
+            if hint not in self._hints and len(self._hints) < _MOST_HINTS:
+                self._hints.add(hint)
+                run.journal.note(hint)
+
+    def _failed(self, node: Node, error: Exception) -> None:
+        run, workflow = self._run, self._run.workflow
+        run.journal.submit_failed(node, str(error))
+        tries = self._failures[node] = self._failures[node] + 1
+        if tries >= workflow.settings.submit_attempts:
+            run.journal.note(f"Node submit failed after {tries} tries.")
+            workflow.submit_failed(node)
+            return
+
+        def again(txn: Transaction) -> None:
+            if workflow.is_live(node):
+                workflow.put_back(node)
+
+        run.host.call_later(min(_FIRST_PAUSE * 2 ** min(tries - 1, 20), _LONGEST_PAUSE), again)
+
+    def _rest(self, seconds: float) -> None:
+        def wake(txn: Transaction) -> None:
+            self._resting = False
+
+        self._resting = True
+        self._run.host.call_later(seconds, wake)
+
+
+def _stage_all(context: Context, orders: list[_Order], room: int) -> list[_Result]:
+    """Stops early once `room` jobs are staged, or when the first ones have waited long enough."""
+    results: list[_Result] = []
+    deadline = time.monotonic() + _STAGING_SECONDS
+    for order in orders:
+        try:
+            staged = stage_node(context, *order)
+        except (UserError, OSError) as error:
+            results.append(error)
+            continue
+        results.append(staged)
+        room -= staged.cluster.size
+        if room <= 0 or time.monotonic() > deadline:
+            break
+    return results
+
+
+def _job_tag(ad: Ad) -> str:
+    return "".join(ad.text(ad.text("job_tag_name", "pegasus_site").lstrip("+")).split())
