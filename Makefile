@@ -21,6 +21,9 @@ lint: $(VENV)/developing
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+man: $(VENV)/installed
+	$(BIN)/python man/generate.py
+
 # Times a normal install, as users have it. Needs what test-peers needs, unless ARGS=--alone.
 bench:
 	$(PYTHON) -m venv .venv-bench
