@@ -63,6 +63,7 @@ def _fill(text: str, name: str, job: Ad, machine: Ad, now: int, used: dict[str, 
             used["MATCH_" + attribute] = machine[attribute]
             return _plain(machine[attribute])
         elif default is not None:
+            used["MATCH_" + attribute] = default
             return str(default)
         raise UserError(
             f"Cannot expand {reference[0]} in {name}: it has no value on {machine.text('Name')}. "

@@ -32,7 +32,7 @@ KINDS = frozenset(
 
 
 def collector_ads(pool: Pool, my_type: str | None) -> AdTable:
-    """The ads of one MyType, those sent as "Generic", or all."""
+    """The ads of one MyType, or all."""
     now = int(time.time())
     wanted = my_type and my_type.lower()
     kind = wanted and (wanted if wanted in KINDS else GENERIC)
@@ -40,7 +40,7 @@ def collector_ads(pool: Pool, my_type: str | None) -> AdTable:
     for ad in own:
         ad.update({"MyCurrentTime": now, "LastHeardFrom": now})
     sent = [_with_matches(each) for each in read_advertised(pool.database, now, kind)]
-    if kind != wanted:
+    if kind == GENERIC:
         sent = [ad for ad in sent if ad.text("MyType").lower() == wanted]
     return AdTable.of([*own, *sent])
 

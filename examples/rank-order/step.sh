@@ -1,0 +1,3 @@
+#!/bin/sh
+echo "$1" >>order
+while [ ! -e go ]; do sleep 0.1; done

@@ -1,0 +1,2 @@
+#!/bin/sh
+cat samples.txt calibration.txt

@@ -1,0 +1,95 @@
+"""condor_submit's warning, and condor_q -analyze."""
+
+import pytest
+
+
+def warning(terminal, *lines):
+    text = "\n".join(["executable = /bin/true", "hold = true", *lines, "queue"])
+    result = terminal.run("condor_submit", text)
+    assert result.returncode == 0
+    return result.stderr
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "request_memory = 4096",
+        "request_cpus = ifThenElse(1 > TotalSlotCpus, 1, TotalSlotCpus)",
+        "requirements = time() > QDate + 1000",
+        "deferral_time = time() + 9000",
+        "when_to_transfer_output = ON_SUCCESS\nshould_transfer_files = yes",
+    ],
+)
+def test_a_job_that_can_run_some_day_gets_no_warning(terminal, line):
+    terminal.configure(START=False)
+    assert warning(terminal, line) == ""
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("request_cpus = 3", ["added by condor_submit", "Lower request_cpus to 2"]),
+        ("request_gpus = 1", ["GPUs = 0", "MACHINE_RESOURCE_GPUs"]),
+        ("request_gpus = 1\nrequire_gpus = Capability > 7", ["Capability > 7", "no GPU"]),
+        ("requirements = HasFileTransfr", ["your requirements", "Write HasFileTransfer"]),
+        ("requirements = SlotID == 1\n+SlotID = 7", ["write TARGET.SlotID"]),
+        ("+Requirements = true\nrequest_memory = 5000", ["RequestMemory = 5000", "4096"]),
+        ("concurrency_limits = db:3", ["DB_LIMIT = 2"]),
+    ],
+)
+def test_a_job_that_never_can_is_told_why(terminal, line, words):
+    terminal.configure(DB_LIMIT=2)
+    said = warning(terminal, line)
+    assert said.startswith("WARNING: job 1.0")
+    assert [word for word in words if word not in said] == []
+
+
+def test_an_ordinary_submit_loads_no_matchmaking(terminal):
+    terminal.env["PYTHONPROFILEIMPORTTIME"] = "1"
+    imported = warning(terminal, "request_memory = 1GB", "request_cpus = 2")
+    assert "condor_cli.pool.analysis" in imported
+    assert "matchmaking" not in imported
+
+
+def test_analysis_names_the_clause_of_start_that_refuses(terminal):
+    terminal.configure(START='Cpus > 0 && TARGET.Team == "red"')
+    terminal.submit('executable = /bin/true\n+Team = "blue"\nqueue')
+    said = terminal.out("condor_q -analyze")
+    assert "1 slots reject your job because of their own requirements" in said
+    assert """START's TARGET.Team == "red" is false""" in said
+    assert 'The job has: Team = "blue"' in said
+    assert '[1]         0   TARGET.Team == "red"' in terminal.out("condor_q -analyze:reverse")
+    assert terminal.out("condor_q -unmatchable -af ClusterId") == "1"
+
+
+def test_analysis_says_what_a_job_waits_behind(terminal):
+    terminal.configure(DB_LIMIT=1)
+    sleep = "executable = /bin/sleep\narguments = 300\n"
+    terminal.submit(sleep + "concurrency_limits = db\nqueue 2")
+    terminal.submit(sleep + "request_cpus = 2\npriority = $(Process)\nqueue 2")
+    terminal.await_output("condor_q -af JobStatus", "2\n1\n1\n1")
+    assert "In use: 1 of 1 (DB_LIMIT), by job 1.0" in terminal.out("condor_q -analyze 1.1")
+    said = terminal.out("condor_q -analyze 2.0")
+    assert "in use by job 1.0" in said
+    assert "Cpus: asked 2, free 1 of 2" in said
+    assert "jobs 2.1, 1.1" in said
+
+
+def test_analysis_finds_clauses_that_fail_only_together(terminal):
+    terminal.write(
+        "slots",
+        """
+        Name = "a"
+        Red = true
+        Tall = false
+
+        Name = "b"
+        Red = false
+        Tall = true
+        """,
+    )
+    warning(terminal, "+Requirements = Red && Tall")
+    said = terminal.out("condor_q -better-analyze -slotads slots")
+    assert "Of 2 slots" in said
+    assert "Tall (your requirements)\n    Only among the slots that meet Red" in said
+    assert "no such slot" in terminal.error("condor_q -analyze -machine c")

@@ -1,0 +1,159 @@
+"""The negotiator's index against a model that looks at every job every time."""
+
+from collections import Counter
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from condor_cli.classad.ad import Ad
+from condor_cli.classad.expr import parse
+from condor_cli.classad.table import AdTable
+from condor_cli.config.folder import StateFolder
+from condor_cli.config.knobs import load_config
+from condor_cli.jobs.ids import job_id
+from condor_cli.matchmaking.machine import Machine
+from condor_cli.matchmaking.negotiation import Negotiation
+from condor_cli.matchmaking.placement import Placer
+from condor_cli.matchmaking.resources import Hardware
+from condor_cli.matchmaking.tenancy import new_lease
+
+NOW = 1_700_000_000
+MACHINE = {"NUM_CPUS": 4, "MEMORY": 4000, "MACHINE_RESOURCE_GPUs": "a b c", "DB_LIMIT": 2}
+LAYOUTS = [
+    {},
+    {"RANK": "TARGET.Weight"},
+    {"START": "TARGET.Weight != 1", "RANK": "-TARGET.Weight"},
+    {"NUM_SLOTS": 2},
+    {"SLOT_TYPE_1": "cpus=1, gpus=1", "NUM_SLOTS_TYPE_1": 2, "NUM_SLOTS_TYPE_2": 1},
+    {"NUM_SLOTS_TYPE_1": 2, "RANK": "TARGET.Weight * (SlotID == 1 ? 1 : -1)"},
+]
+
+
+def negotiation_for(knobs):
+    environ = {f"_CONDOR_{name}": str(value) for name, value in (MACHINE | knobs).items()}
+    config = load_config(StateFolder("/nonexistent"), environ)
+    machine = Machine(config, Hardware(10**9), NOW)
+    return Negotiation(Placer(config, machine), NOW)
+
+
+def job_ad(**attributes):
+    usual = {"JobUniverse": 5, "JobPrio": 0, "RequestCpus": 1, "Requirements": True}
+    return Ad(usual | attributes)
+
+
+jobs = st.builds(
+    job_ad,
+    JobPrio=st.integers(0, 1),
+    Weight=st.integers(0, 2),
+    RequestCpus=st.sampled_from([1, 1, 1, 2, 5]),
+    RequestMemory=st.sampled_from([100, 100, 1000, 1990, 2001, 4000, parse("TARGET.Memory / 2")]),
+    RequestGPUs=st.sampled_from([None, None, 1, 2]),
+    ConcurrencyLimits=st.sampled_from([None, None, "db", "db:1.5"]),
+    Requirements=st.sampled_from([True, True, False, parse("SlotID == 2"), parse("Cpus > 1")]),
+)
+ids = st.builds(job_id, st.integers(1, 2), st.integers(0, 7))
+events = st.one_of(
+    st.tuples(st.just("submit"), st.dictionaries(ids, jobs, min_size=1, max_size=8)),
+    st.tuples(st.just("submit alike"), st.builds(dict.fromkeys, st.sets(ids, min_size=1), jobs)),
+    st.tuples(st.just("remove"), st.lists(ids, max_size=3)),
+    st.tuples(st.just("finish"), st.integers(0, 3)),
+)
+
+
+def possible_starts(negotiation, waiting):
+    machine = negotiation.machine
+    return [
+        (-ad["JobPrio"], -negotiation.rank(ad, slot), job)
+        for job, ad in waiting.items()
+        for slot in machine.slots
+        if negotiation.placer.fits_empty(ad, slot, NOW)
+        and negotiation.placer.best_offer(ad, [slot], NOW)
+    ]
+
+
+def assert_not_over_allocated(machine):
+    for slot in machine.slots:
+        leases = machine.tenants[slot.id].values()
+        assert slot.partitionable or len(leases) <= 1
+        for name, amount in zip(machine.names, slot.amounts, strict=True):
+            assert sum(lease.amounts[name] for lease in leases) <= amount
+    leases = machine.leases.values()
+    gpus = Counter(gpu for lease in leases for gpu in lease.devices.get("GPUs", ()))
+    assert set(gpus.values()) <= {1}
+    assert gpus.total() == sum(lease.amounts["GPUs"] for lease in leases)
+    assert sum(lease.limits.get("db", 0) for lease in leases) <= 2
+    assert len({machine.claimed_ad(lease)["Name"] for lease in leases}) == len(leases)
+
+
+@settings(max_examples=300)
+@given(st.sampled_from(LAYOUTS), st.lists(events, min_size=4, max_size=14))
+def test_the_best_job_that_fits_starts_and_nothing_is_over_allocated(layout, history):
+    negotiation = negotiation_for(layout)
+    machine, waiting = negotiation.machine, {}
+    for kind, subject in history:
+        if kind == "finish":
+            for job in list(machine.leases)[subject : subject + 2]:
+                machine.vacate(job)
+        else:
+            changed = sorted(set(subject) - set(machine.leases))
+            negotiation.requests.discard(changed)
+            waiting = {job: ad for job, ad in waiting.items() if job not in changed}
+            if kind != "remove" and changed:
+                waiting |= {job: subject[job] for job in changed}
+                negotiation.add(AdTable.of(subject[job] for job in changed), changed)
+        for job, offer in negotiation.matches(NOW, 10**9):
+            assert job == min(possible_starts(negotiation, waiting))[2]
+            negotiation.requests.discard([job])
+            machine.occupy(new_lease(machine, job, waiting.pop(job), offer, NOW))
+            assert_not_over_allocated(machine)
+        assert not possible_starts(negotiation, waiting)
+
+
+def run_all(negotiation, ads):
+    """The order in which jobs start, if the oldest ends whenever no more can."""
+    machine, order = negotiation.machine, []
+    negotiation.add(AdTable.of(ads), [job_id(1, proc) for proc in range(len(ads))])
+    while True:
+        for job, offer in negotiation.matches(NOW, 10**9):
+            negotiation.requests.discard([job])
+            machine.occupy(new_lease(machine, job, Ad(), offer, NOW))
+            order.append(job)
+        if not machine.leases:
+            return order
+        machine.vacate(next(iter(machine.leases)))
+
+
+def test_jobs_that_never_match_are_looked_at_once():
+    negotiation = negotiation_for({})
+    ads = [job_ad(Requirements=parse("HasTelescope"))] * 500 + [job_ad()] * 50
+    assert len(run_all(negotiation, ads)) == 50
+    assert negotiation.effort == 2 + 50
+
+
+def test_the_effort_per_start_is_bounded_when_every_job_asks_for_different_memory():
+    negotiation = negotiation_for({})
+    ads = [job_ad(RequestMemory=2000 + (n * 7919) % 1500) for n in range(600)]
+    assert len(run_all(negotiation, ads)) == 600
+    assert negotiation.effort < 4 * 600
+
+
+def test_a_rank_that_grows_with_time_reorders_the_waiting_jobs():
+    negotiation = negotiation_for({"RANK": f"TARGET.Head + TARGET.Speed * (time() - {NOW})"})
+    ads = [job_ad(Head=10, Speed=0), job_ad(Head=0, Speed=1)]
+    negotiation.add(AdTable.of(ads), [1, 2])
+    assert next(negotiation.matches(NOW, 99)).job == 1
+    negotiation.rank_again(NOW + 11)
+    assert next(negotiation.matches(NOW + 11, 99)).job == 2
+
+
+def test_values_that_python_takes_for_equal_are_different_requests():
+    negotiation = negotiation_for({"START": "TARGET.Mark =?= 1.0"})
+    ads = [job_ad(Mark=1), job_ad(Mark=True), job_ad(Mark=1.0)]
+    assert run_all(negotiation, ads) == [job_id(1, 2)]
+
+
+def test_an_attribute_that_is_read_through_eval_counts():
+    negotiation = negotiation_for({})
+    requirements = parse('eval(strcat("Rea", "dy"))')
+    ads = [job_ad(Requirements=requirements, Ready=ready) for ready in (False, True, False)]
+    assert run_all(negotiation, ads) == [job_id(1, 1)]
