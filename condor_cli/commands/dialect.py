@@ -207,7 +207,7 @@ def _take_values(param: click.Option, name: str, pending: list[str]) -> tuple[st
         count = next(dashed, len(pending))
         count, least = (min(count, 1), 0) if takes == OPTIONAL else (count, 1)
     if min(count, len(pending)) < least:
-        needed = param.metavar or "a value"
+        needed = (param.metavar or "a value").removesuffix("...")
         raise UserError(f"{name} must be followed by {needed}.", remedy=param.help)
     return tuple(pending.pop() for _ in range(count))
 

@@ -41,7 +41,7 @@ _OPTIONS: tuple[Decorator, ...] = (
         multiple=True,
         metavar="FORMAT EXPRESSION",
         help="Print one expression with a printf format. %v prints any value, %V quotes strings "
-        "and %r does not evaluate. A missing value prints nothing.",
+        "and %r does not evaluate. A missing value prints only its width in spaces.",
     ),
     option("-pr[int-format]", "print_format", metavar="FILE", help="Take the table from a file."),
     option(

@@ -25,7 +25,7 @@ from condor_cli.commands.q_report import Report
 from condor_cli.commands.q_source import FileSource, QueueSource, Source
 from condor_cli.display.paging import Stamped, limited
 from condor_cli.jobs import status
-from condor_cli.jobs.selection import EVERY, Selection
+from condor_cli.jobs.selection import Selection
 
 _STATUSES = {
     "-run": tuple(status.ACTIVE),
@@ -126,9 +126,7 @@ def main(
         pages = [factories(pages, source.unqueued())]
     pages = limited(pages, limit)
     every_queue = every_queue or bool(submitter)
-    unnarrowed = selection == EVERY and not (limit or kind or analysis.unmatchable)
-    clock = at_most_one(times)
-    report = Report(source, output, view, clock, only_mine, unnarrowed, whole, every_queue)
+    report = Report(source, output, view, at_most_one(times), only_mine, whole, every_queue)
     if analysis.is_wanted:
         analysis.write(source, report.write_title(pages))
     elif every_queue and not output.is_custom and _is_empty(source):

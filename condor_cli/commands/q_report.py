@@ -26,8 +26,7 @@ _FILE_TOTALS_PADDING = 51
 class Report(NamedTuple):
     """`view` is the option that chose the table.
 
-    The selection is `unnarrowed` if it is of every job, and of `whole_clusters` if it leaves out
-    no queued job of a cluster that it includes.
+    The selection is of `whole_clusters` if it leaves out no queued job of a cluster that it has.
     """
 
     source: Source
@@ -35,7 +34,6 @@ class Report(NamedTuple):
     view: str
     time: str | None
     only_mine: bool
-    unnarrowed: bool
     whole_clusters: bool
     every_queue: bool
 
@@ -112,8 +110,7 @@ class Report(NamedTuple):
         if not isinstance(source, QueueSource):
             write_totals([("query", counts)], _FILE_TOTALS_PADDING)
             return
-        is_everything = self.unnarrowed and not source.has_hidden_jobs
-        mine, everyone = (counts, counts) if is_everything else source.totals()
+        mine, everyone = source.totals()
         own = [(source.pool.owner, mine)] if self.only_mine and source.hides_others else []
         write_totals([("query", counts), *own, ("all users", everyone)])
 

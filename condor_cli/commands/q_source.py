@@ -75,7 +75,6 @@ class QueueSource(Source):
     def __init__(self, submitter: str | None) -> None:
         self._submitter = submitter
         self._now = int(time.time())
-        self.has_hidden_jobs = False
 
     def title(self) -> str:
         config = self.pool.config
@@ -92,7 +91,6 @@ class QueueSource(Source):
             page = narrowing.filter(Stamped(jobs, "ServerTime", self._now))
             if only_mine and page and self._has_others_jobs(page) and self.hides_others:
                 page = Selection(owners=(self.pool.owner,)).filter(page)
-                self.has_hidden_jobs = True
             if page:
                 yield page
 

@@ -20,6 +20,7 @@ from condor_cli.commands.options_output import (
 )
 from condor_cli.commands.status_modes import choose_mode, write_table
 from condor_cli.display.cells import strings
+from condor_cli.display.layout import plain_texts
 from condor_cli.display.ordering import sort_keys
 
 
@@ -169,14 +170,7 @@ def _local(names: set[str]) -> list[str]:
 
 
 def _sorted(ads: AdTable, expressions: Sequence[str], natural: bool) -> AdTable:
-    names = strings(ads, "Name")
-    machines = [
-        machine or name for machine, name in zip(strings(ads, "Machine"), names, strict=True)
-    ]
-    columns: list[Sequence[object]] = [
-        *(ads.evaluate(parse(text)) for text in expressions),
-        machines,
-        names,
-    ]
+    columns: list[Sequence[object]] = [ads.evaluate(parse(text)) for text in expressions]
+    columns += [plain_texts(ads.values(name)) for name in ("Machine", "Name")]
     keys = list(zip(*(sort_keys(column, natural) for column in columns), strict=True))
     return ads.take(sorted(range(len(ads)), key=keys.__getitem__))

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 _MACHINE = "Machine"
 _CLASSIC_WIDTH = 80
+_NARROW_NAME = 12
 
 
 class Mode(NamedTuple):
@@ -84,6 +85,7 @@ def choose_mode(use: Use | None, style: str | None, compact: bool) -> Mode:
     summary = slot_totals.FOLDED_SLOTS._replace(keys=slot_cells.platforms)
     if name == "claimed":
         busy = 'State == "Claimed" || NumDynamicSlots > 0'
+        summary = slot_totals.CLAIMED._replace(keys=slot_cells.platforms)
         return Mode(_MACHINE, slot_views.compact_claimed_layout, summary, (whole, busy), True)
     return Mode(_MACHINE, slot_views.compact_layout, summary, (whole, *mode.constraints), True)
 
@@ -99,8 +101,10 @@ def write_table(mode: Mode, ads: AdTable, output: Output, *, totals_only: bool) 
             rows = fold_machines(ads)
         is_plain = mode.layout is slot_views.slots_layout
         layout = slot_views.slots_layout(is_wide) if is_plain else mode.layout()
-        if is_narrow or output.terminal_width():
+        if output.terminal_width():
             layout.columns[0].width, layout.columns[0].sizing = 0, FIT
+        elif is_narrow:
+            layout.columns[0].width = min(layout.columns[0].width, _NARROW_NAME)
         write_rows(layout, [rows], max(output.width - 1, 0))
     if mode.summary is slot_totals.SUBMITTERS or (mode.summary and is_wide):
         slot_totals.write_summary(mode.summary, ads, least=0, cut=False)

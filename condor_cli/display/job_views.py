@@ -37,15 +37,25 @@ def run_time_column(option: str | None) -> Column:
 
 
 def queue_layout(run_time: Column, owner: Column | None = None) -> Layout:
-    return _job_layout(
+    size = Column("SIZE", job_cells.megabytes, 4, FIT, show=partial(each, _size))
+    layout = _job_layout(
         owner or _owner_column(),
         _date_column("  SUBMITTED", "QDate"),
         run_time,
         _status_column(),
         value_column("PRI", reference("JobPrio")),
-        Column("SIZE", job_cells.megabytes, 4, CUT, show=partial(each, _size)),
+        size,
         Column("CMD", job_cells.descriptions),
     )
+
+    def settle(widths: list[int]) -> None:
+        # HTCondor shows whole sizes only in a table whose ids have outgrown their columns.
+        if widths[:2] == [column.width for column in layout.columns[:2]]:
+            size.sizing = CUT
+            widths[layout.columns.index(size)] = size.width
+
+    layout.settle = settle
+    return layout
 
 
 def running_layout(run_time: Column, this_host: str) -> Layout:
@@ -68,8 +78,8 @@ def hold_codes_layout() -> Layout:
     return Layout(
         _owner_column(),
         *_hold_code_columns(),
-        count_column("   COUNT", "JobCount", 8),
-        Column(" OLDEST_JOB_ID", job_ids, -14, FIT),
+        count_column("   COUNT", "JobCount", 9),
+        Column("OLDEST_JOB_ID", job_ids, -13, FIT),
         _date_column("HELD_SINCE", "EnteredCurrentStatus"),
         _hold_reason_column(),
         trimmed=True,

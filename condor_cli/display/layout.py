@@ -64,7 +64,11 @@ class Column:
 
 
 class Layout:
-    """Columns, and what surrounds them. `order` holds sort keys, each with "is it descending?"."""
+    """Columns, and what surrounds them.
+
+    `order` holds sort keys, each with whether it descends. `settle` may change the widths once
+    every page has been measured.
+    """
 
     def __init__(self, *columns: Column, headed: bool = True, trimmed: bool = False) -> None:
         self.columns = list(columns)
@@ -76,6 +80,7 @@ class Layout:
         self.record_suffix = "\n"
         self.below_headings = ""
         self.order: list[tuple[Reader, bool]] = []
+        self.settle: Callable[[list[int]], None] | None = None
 
 
 def shown(function: Callable[[float | None], object], name: str) -> Reader:

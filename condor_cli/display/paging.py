@@ -43,22 +43,17 @@ class Stamped(AdTable):
         return Stamped(self.table.take(rows), self._name, self._value)
 
     def ad(self, row: int) -> Ad:
-        return self._stamp(self.table.ad(row))
+        ad = self.table.ad(row)
+        ad[self._name] = self._value
+        return ad
 
     @property
     def groups(self) -> list[AdGroup]:
-        return [
-            AdGroup(
-                self._stamp(group.shared.copy()),
-                group.size,
-                {name: group.column(key) for key, name in group.varying.items()},
-            )
-            for group in self.table.groups
-        ]
+        return list(map(self._stamp, self.table.groups))
 
-    def _stamp(self, ad: Ad) -> Ad:
-        ad[self._name] = self._value
-        return ad
+    def _stamp(self, group: AdGroup) -> AdGroup:
+        columns = {name: group.column(key) for key, name in group.varying.items()}
+        return AdGroup(group.shared, group.size, columns | {self._name: [self._value] * group.size})
 
     def _read_column(self, key: str) -> list[Cell]:
         return [self._value] * len(self) if key == self._name.lower() else self.table.column(key)

@@ -36,7 +36,7 @@ def _status_name(code: float | None) -> str:
 
 PRINT_FUNCTIONS: dict[str, PrintFunction] = {
     "ACTIVITY_CODE": _of_ads(slot_cells.activity_codes),
-    "ACTIVITY_TIME": slot_cells.ages,
+    "ACTIVITY_TIME": slot_cells.activity_times,
     "BATCH_NAME": _of_ads(partial(strings, name="JobBatchName")),
     "CONDOR_PLATFORM": _of_value(slot_cells.banner_word),
     "CONDOR_VERSION": _of_value(slot_cells.banner_word),

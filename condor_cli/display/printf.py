@@ -61,16 +61,19 @@ class Format:
             )
         self.letter = found[0][4] if found else ""
         self.is_numeric = self.letter != "" and self.letter in _WHOLE + _REAL
+        self._width = 0
         if found:
             flags, width, precision, _ = found[0].groups("")
             if any(len(size) > 9 or int(size or 0) > _WIDEST for size in (width, precision[1:])):
                 raise UserError(f"{found[0][0]} is too wide: the limit is {_WIDEST} characters.")
+            self._width = int(width or 0)
             self._spec = "%" + flags.replace("'", "") + width + precision
             self._before = text[: found[0].start()].replace("%%", "%")
             self._after = text[found[0].end() :].replace("%%", "%")
 
     def column(self, heading: str, term: Term) -> Column:
-        column = Column(heading, self._reader(term), show=self.show)
+        """Where there is no value, it prints only as many spaces as the conversion is wide."""
+        column = Column(heading, self._reader(term), self._width, show=self.show)
         column.right = self.is_numeric
         column.trusted = "\x1b" in self.text or "\r" in self.text
         if self.letter in ("s", "v", "V"):

@@ -67,6 +67,8 @@ class Printer:
             held.append(marshal.dumps(columns))
             for found, (read, _) in zip(keys, self.layout.order, strict=True):
                 found += read(page)
+        if self.layout.settle:
+            self.layout.settle(self.widths)
         self._write_headings()
         blocks = (self._lines(marshal.loads(columns), {}) for columns in held)
         if not keys:

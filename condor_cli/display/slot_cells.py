@@ -36,14 +36,18 @@ def listed_once(value: object) -> str:
     return ", ".join(sorted({plain_text(item) for item in members(value) if item is not None}))
 
 
-def ages(ads: AdTable, moments: Sequence[Any]) -> Texts:
-    """How long before each ad was made its moment was."""
+def ages(ads: AdTable, moments: Sequence[Any], clock: str = "LastHeardFrom") -> Texts:
+    """How long before each ad's `clock` its moment was."""
 
-    def age(moment: object, current: float | None, heard: float | None) -> str | None:
-        then, now = as_number(moment), current or heard
+    def age(moment: object, preferred: float | None, heard: float | None) -> str | None:
+        then, now = as_number(moment), preferred or heard
         return None if then is None or now is None else units.duration(now - then)
 
-    return each_row(age, moments, numbers(ads, "MyCurrentTime"), numbers(ads, "LastHeardFrom"))
+    return each_row(age, moments, numbers(ads, clock), numbers(ads, "LastHeardFrom"))
+
+
+def activity_times(ads: AdTable, moments: Sequence[Any]) -> Texts:
+    return ages(ads, moments, "MyCurrentTime")
 
 
 def due_dates(ads: AdTable, lifetimes: Sequence[Any]) -> Texts:

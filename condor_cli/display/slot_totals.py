@@ -38,14 +38,16 @@ def architectures(ads: AdTable) -> Texts:
 
 
 def _own_state(ad: Ad) -> Mapping[str, float]:
-    is_idle_backfill = ad.flag("BackfillSlot") and ad.text("State") == "Unclaimed"
-    return {"Total": 1, "BkIdle" if is_idle_backfill else ad.text("State"): 1}
+    return {"Total": 1, ad.text("State"): 1}
 
 
 def _all_states(ad: Ad) -> Mapping[str, float]:
     from condor_cli.display.slot_folding import slot_states
 
     states = slot_states(ad)
+    if ad.flag("BackfillSlot"):
+        busy = len(states) - states.count("Unclaimed")
+        return {"Total": busy, "Backfill": busy, "BkIdle": states.count("Unclaimed")}
     return {**Counter(states), "Total": len(states)}
 
 

@@ -23,6 +23,7 @@ _STATE_COLOURS = {"U": "idle", "C": "running", "*": "running", "D": "held", "P":
 
 def slots_layout(wide: bool = False) -> Layout:
     since = _age_column("ActivityTime" if wide else "  ActvtyTime", "EnteredCurrentActivity")
+    since.read = lambda ads: slot_cells.activity_times(ads, ads.values("EnteredCurrentActivity"))
     memory = _number_column("Mem", "Memory", 4)
     since.prefixed = wide
     activity = _text_column("Activity", "Activity", 8)
@@ -49,7 +50,7 @@ def state_layout() -> Layout:
         _number_column(" Mem", "Memory", 5),
         _load_column(),
         Column("  KbdIdle", shown(units.duration, "KeyboardIdle"), 12, absent="??"),
-        _state_column(),
+        Column("State", partial(strings, name="State"), -7, state=_state_colour),
         _age_column("  StateTime", "EnteredCurrentState"),
         _fitted_column("Activ", "Activity"),
         _age_column("  ActvtyTime", "EnteredCurrentActivity"),

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from condor_cli.classad.ad import MISSING, Ad, Cell, Missing
 from condor_cli.classad.expr import Term, unparse
 from condor_cli.classad.table import AdGroup, AdTable
-from condor_cli.display.cells import each, join_rows
+from condor_cli.display.cells import each, is_constant, join_rows
 from condor_cli.errors import UserError
 
 FORMS = ("long", "new", "json", "jsonl", "xml")
@@ -114,6 +114,7 @@ class AdSpeller:
         self._form = form
         # Clusters mostly repeat their neighbours' attributes.
         self._member = lru_cache(8192, typed=True)(self._spell_member)
+        self._name = lru_cache(8192)(form.name)
         self._sorted = lru_cache(256)(sorted)
 
     def texts(self, pages: Iterable[AdTable], attributes: Sequence[str] = ()) -> Iterator[str]:
@@ -137,12 +138,12 @@ class AdSpeller:
         return (f"{form.before_ad}{body}{form.after_ad}" if body else empty for body in bodies)
 
     def _members(self, name: str, cells: Sequence[Cell]) -> str | Sequence[str]:
-        """One text if there is one cell."""
-        if len(cells) == 1:
+        """One text if the cells are all the same."""
+        kinds = set(map(type, cells))
+        if len(cells) == 1 or (len(kinds) == 1 and is_constant(cells)):
             return self._member(name, cells[0])
         form = self._form
         head, tail = form.separator + form.name(name), form.after_value
-        kinds = set(map(type, cells))
         if kinds == {int} or (kinds == {str} and _needs_no_escapes("".join(cells))):  # type: ignore[arg-type]
             # Such a value stands for itself in every form, between the same marks as a sample.
             before, _, after = form.value(7 if int in kinds else "7").partition("7")
@@ -155,7 +156,7 @@ class AdSpeller:
         if isinstance(cell, Missing):
             return ""
         form = self._form
-        return f"{form.separator}{form.name(name)}{form.value(cell)}{form.after_value}"
+        return f"{form.separator}{self._name(name)}{form.value(cell)}{form.after_value}"
 
 
 def _needs_no_escapes(text: str) -> bool:
