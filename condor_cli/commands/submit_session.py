@@ -101,7 +101,7 @@ def _queue(
         watcher = _Watcher(request, stack)
         steps = [watcher.watch]
         if request.spool:
-            from condor_cli.pool.spooling import Spooler
+            from condor_cli.commands.submit_spool import Spooler
 
             steps.insert(0, stack.enter_context(Spooler(pool)).spool)
         submissions = [

@@ -25,12 +25,16 @@ def split_environment(text: str) -> dict[str, str]:
 
 def join_environment(variables: Mapping[str, str]) -> str:
     """The inverse of `split_environment`."""
-    return join_quoted(f"{name}={value}" for name, value in variables.items())
+    return join_quoted(_entry(name, value) for name, value in variables.items())
 
 
 def read_environment(text: str) -> dict[str, str]:
     """The variables of a submit file's `environment`, in either quoting."""
     return split_environment(unwrap(text)) if text.startswith('"') else _split_delimited(text)
+
+
+def _entry(name: str, value: str) -> str:
+    return name if "$$(" in name and not value else f"{name}={value}"
 
 
 def _split_delimited(text: str) -> dict[str, str]:
@@ -42,12 +46,15 @@ def _variables(entries: Iterable[str]) -> dict[str, str]:
     variables = {}
     for entry in entries:
         name, equals, value = entry.partition("=")
-        if not (name and equals):
+        if not equals and "$$(" in entry:
+            variables[entry] = ""  # the match will turn it into NAME=value
+        elif not (name and equals):
             raise UserError(
                 f"Missing '=' after environment variable '{name}'."
                 if name
                 else f"Missing variable name in '{entry}'.",
                 remedy="Write: environment = \"NAME=value OTHER='two words'\"",
             )
-        variables[name] = value
+        else:
+            variables[name] = value
     return variables

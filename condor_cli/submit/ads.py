@@ -7,13 +7,15 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from condor_cli.classad.ad import MISSING, Ad, Cell, Changes
+from condor_cli.classad.expr import Expr
 from condor_cli.errors import Hint, Origin, UserError
+from condor_cli.jobs.holds import HoldCode
 from condor_cli.jobs.status import IDLE, LOCAL, SCHEDULER, VANILLA
 from condor_cli.submit import hints
 from condor_cli.submit.description import STDIN, Additions, Description, Expander, Submitter
 from condor_cli.submit.files import Files
 from condor_cli.submit.keywords import KEYWORDS, Keyword
-from condor_cli.submit.page import PAGE_SIZE, Block, Context, Page
+from condor_cli.submit.page import PAGE_SIZE, Block, Context, Job, Page
 from condor_cli.version import CONDOR_PLATFORM, CONDOR_VERSION
 
 if TYPE_CHECKING:
@@ -148,13 +150,20 @@ def _paged(blocks: Iterable[tuple[int, Block]]) -> Iterator[tuple[int, list[Bloc
 
 
 def _stamp(page: Page) -> None:
-    """The owner, and sizes that are rounded so that similar jobs look alike."""
+    """The owner, the count of holds, and sizes that are rounded so that similar jobs look alike."""
     submitter = page.context.submitter
     page.set("Owner", submitter.owner)
     page.set("User", f"{submitter.owner}@{submitter.config.text('UID_DOMAIN')}")
+    if page.get("HoldReasonCode") is not MISSING:
+        page.run(_count_hold)
     for attribute in ("DiskUsage", "ExecutableSize", "ImageSize", "NumCkpts"):
         page.set(f"{attribute}_RAW", page.get(attribute))
         page.set(attribute, page.computed(_rounded, attribute))
+
+
+def _count_hold(job: Job) -> None:
+    if job["HoldReasonCode"] == HoldCode.SubmittedOnHold:
+        job["NumHolds"], job["NumHoldsByReason"] = 1, Expr("[ SubmittedOnHold = 1 ]")
 
 
 def _rounded(size: Cell) -> Cell:

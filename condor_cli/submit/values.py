@@ -56,7 +56,7 @@ def boolean(text: str) -> bool:
 
 def quantity(text: str, unit: int) -> int | None:
     """A number with an optional K, M, G or T, in whole `unit`s; None for any other text."""
-    number = text.lower()
+    number = text.lower().removeprefix("+")
     if number[-2:-1] in _UNITS:
         number = number.removesuffix("b")
     scale = _UNITS.get(number[-1:])

@@ -6,7 +6,6 @@ import os
 from functools import partial
 
 from condor_cli.classad.ad import MISSING, Cell
-from condor_cli.classad.expr import Expr
 from condor_cli.errors import nearest
 from condor_cli.jobs import status
 from condor_cli.jobs.arguments import join_quoted, read_arguments
@@ -186,5 +185,3 @@ def _hold(job: Job) -> None:
         job["JobStatus"] = status.HELD
         job["HoldReason"] = "submitted on hold at user's request"
         job["HoldReasonCode"] = HoldCode.SubmittedOnHold
-        job["NumHolds"] = 1
-        job["NumHoldsByReason"] = Expr("[ SubmittedOnHold = 1 ]")

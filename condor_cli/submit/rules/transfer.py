@@ -124,7 +124,10 @@ def _check_folder(name: str, job: Job) -> None:
             cause = f"{name} = {job.peek(attribute)} is in a folder that does not exist."
             _complain(job, name, cause, f"Create it first: mkdir -p {folder}")
     if not job.row and os.path.isdir(absolute(job.peek("Iwd"), job.peek(attribute))):
-        raise job.error(name, f"{name} = {job.peek(attribute)} is a folder.", "Name a file.")
+        cause = f"{name} = {job.peek(attribute)} is a folder."
+        if name in LOGS:
+            raise job.error(name, cause, "Name a file in it.")
+        _complain(job, name, cause, "Name a file in it.")
 
 
 def _complain(job: Job, name: str, cause: str, remedy: str) -> None:

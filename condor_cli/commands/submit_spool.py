@@ -1,0 +1,137 @@
+"""Spooled jobs: their input is copied at submission, and their output waits to be fetched.
+
+Each has a folder that is laid out as its sandbox would be, and serves as its initial directory.
+The attributes that this changes keep their first values under SUBMIT_ names.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
+
+from condor_cli.classad.ad import MISSING, Ad, Cell
+from condor_cli.classad.expr import Expr
+from condor_cli.classad.table import AdGroup
+from condor_cli.errors import UserError
+from condor_cli.executors.local.failures import Failure
+from condor_cli.executors.local.layout import STDERR, STDOUT, Layout, file_list, is_url
+from condor_cli.executors.local.scratch import remove_tree
+from condor_cli.executors.local.transfer import Transfer
+from condor_cli.jobs.selection import Selection
+
+if TYPE_CHECKING:
+    from condor_cli.pool.pool import Pool
+
+_CHANGED = """Iwd Cmd In Out Err TransferInput TransferOutputRemaps OutputDestination
+    PreserveRelativePaths""".split()
+_FOR_TEN_DAYS = Expr(
+    "JobStatus == 4 && (CompletionDate =?= undefined || CompletionDate == 0"
+    " || ((time() - CompletionDate) < 864000))"
+)
+
+
+class Spooler:
+    """If its block fails, what was copied is deleted."""
+
+    def __init__(self, pool: Pool) -> None:
+        self._pool = pool
+        self._folders: list[str] = []
+
+    def __enter__(self) -> Spooler:
+        sweep(self._pool)
+        return self
+
+    def __exit__(self, failure: object, *details: object) -> None:
+        # After an interruption, the jobs may have been committed all the same.
+        for folder in self._folders if failure else ():
+            if not any(self._pool.jobs(Selection(clusters=(int(os.path.basename(folder)),)))):
+                remove_tree(folder)
+
+    def spool(self, cluster: int, groups: Iterable[AdGroup]) -> Iterator[AdGroup]:
+        folder = f"{_root(self._pool)}/{cluster}"
+        self._folders.append(folder)
+        ads = (group.ad(row) for group in groups for row in range(group.size))
+        for proc, ad in enumerate(ads):
+            yield AdGroup(_spooled(ad, f"{folder}/{proc}"))
+
+
+def _root(pool: Pool) -> str:
+    return f"{pool.folder.spool}/submitted"
+
+
+def _transfer(job: Ad, folder: str) -> Transfer:
+    return Transfer(Layout(job, folder, sandboxed=True), f"{folder}.none", lambda: False)
+
+
+def _stamps(folder: str) -> dict[str, list[int]]:
+    found = {name: os.lstat(f"{folder}/{name}") for name in sorted(os.listdir(folder))}
+    return {name: [status.st_size, status.st_mtime_ns] for name, status in found.items()}
+
+
+def _spooled(job: Ad, folder: str) -> Ad:
+    os.makedirs(folder)
+    job.update({stream.streamed: False for stream in (STDOUT, STDERR) if stream.streamed in job})
+    inputs = file_list(job, "TransferInput")
+    local = job.copy()
+    local["TransferInput"] = ",".join(name for name in inputs if not is_url(name))
+    try:
+        _transfer(local, folder).send_input()
+    except Failure as failure:
+        raise UserError(f"cannot spool: {failure.reason.text.split(' Put it')[0]}") from None
+    sent = _stamps(folder)
+    with open(f"{folder}.sent", "w", encoding="ascii") as file:
+        json.dump(sent, file)
+    job.update({f"SUBMIT_{name}": job[name] for name in _CHANGED if name in job})
+    job.update(_new_places(Layout(job, folder, sandboxed=True), sent, filter(is_url, inputs)))
+    if job.get("LeaveJobInQueue") is False:
+        job["LeaveJobInQueue"] = _FOR_TEN_DAYS
+    job["StageInStart"] = job["StageInFinish"] = job.get("QDate")
+    return job
+
+
+def _new_places(layout: Layout, sent: Iterable[str], urls: Iterable[str]) -> dict[str, Cell]:
+    job = layout.job
+    places: dict[str, Cell] = {
+        "Iwd": layout.folder,
+        "TransferOutputRemaps": MISSING,
+        "OutputDestination": MISSING,
+        "PreserveRelativePaths": True,
+    }
+    implied = set()
+    for name, flag in (("Cmd", "TransferExecutable"), ("In", "TransferIn")):
+        if layout.transfers(flag):
+            implied.add(base := os.path.basename(job.text(name)))
+            places[name] = layout.program() if name == "Cmd" else base
+    for stream in (STDOUT, STDERR):
+        places[stream.path] = layout.kept_in_sandbox(stream) or job.text(stream.path)
+    inputs = [name for name in sent if name not in implied]
+    places["TransferInput"] = ",".join((*inputs, *urls)) or MISSING
+    return places
+
+
+def fetch_output(job: Ad) -> None:
+    """Copy a finished job's output to where its submit file says."""
+    folder = job.text("Iwd")
+    with open(f"{folder}.sent", encoding="ascii") as file:
+        sent = json.load(file)
+    if "TransferOutput" not in job:  # all that is left then counts as output
+        for name, stamp in _stamps(folder).items():
+            if sent.get(name) == stamp:
+                remove_tree(f"{folder}/{name}")
+    job.update({name: job.terms.get(f"submit_{name.lower()}", MISSING) for name in _CHANGED})
+    succeeded = job.get("ExitCode") == job.get("JobSuccessExitCode", 0)
+    try:
+        _transfer(job, folder).fetch_output(succeeded=succeeded)
+    except Failure as failure:
+        raise UserError(failure.reason.text) from None
+
+
+def sweep(pool: Pool) -> None:
+    """Delete the folders of clusters that have left the queue."""
+    root = _root(pool)
+    for name in filter(str.isdigit, os.listdir(root) if os.path.isdir(root) else ()):
+        cluster = Selection(clusters=(int(name),))
+        if any(pool.history(cluster)) and not any(pool.jobs(cluster)):
+            remove_tree(f"{root}/{name}")
