@@ -82,8 +82,7 @@ def main(
     prefixes = (f"{role}.{local}", local, role) if local else (role,)
     folder = locate_folder()
     config = load_config(folder, environ) if daemon else load_config(folder, environ, prefixes)
-    for hint in config.hints:
-        print(hint, file=sys.stderr)
+    _warn(config, bool(summary) or os.isatty(2))
     if files:
         print("Configuration sources:", file=sys.stderr)
         _print(f"\t{name}" for name in config.sources)
@@ -100,6 +99,15 @@ def main(
         sys.exit(0 if all(found) else 1)
     elif not files:
         raise UserError("name a knob.", remedy="To see them all: condor_config_val -dump")
+
+
+def _warn(config: Config, check_spelling: bool) -> None:
+    hints = list(config.hints)
+    if check_spelling:
+        from condor_cli.config.spelling import misspelt_knobs
+
+        hints += misspelt_knobs(config)
+    sys.stderr.write("".join(f"{hint}\n" for hint in hints))
 
 
 def _print(lines: Iterable[str]) -> None:

@@ -18,7 +18,10 @@ _MAX_ROUNDS = 20
 
 
 def read_files(config: Config, root: str) -> None:
-    _read_source(config, root, Origin("environment variable CONDOR_CONFIG"))
+    """Relative names start at the root file's folder, so that every process reads the same."""
+    config.table.folder = "" if root.endswith("|") else os.path.dirname(os.path.abspath(root))
+    where = Origin("environment variable CONDOR_CONFIG")
+    _read_source(config, root, where, os.path.abspath(root))
     done: set[str] = set()
     # A local file may name further ones.
     for _ in range(_MAX_ROUNDS):
@@ -39,14 +42,14 @@ def read_statements(config: Config, text: str, name: str) -> None:
         pass
 
 
-def _read_source(config: Config, source: str, where: Origin | None) -> None:
+def _read_source(config: Config, source: str, where: Origin | None, path: str) -> None:
     if source.endswith("|"):
         from condor_cli.macros.commands import command_output
 
-        text = command_output(source[:-1], "", config.table.environ, where)
+        text = command_output(source[:-1], config.table.folder, config.table.environ, where)
     else:
-        config.watch(source)
-        text = read_text(source, where)
+        config.watch(path)
+        text = read_text(path, where)
     config.sources.append(source)
     read_statements(config, text, source)
 
@@ -57,12 +60,13 @@ def _read_local_folders(config: Config, done: set[str]) -> None:
         if folder in done:
             continue
         done.add(folder)
+        folder = os.path.join(config.table.folder, folder)
         config.watch(folder)
         for name in sorted(os.listdir(folder)) if os.path.isdir(folder) else ():
             path = os.path.join(folder, name)
             # Parts that only root may read hold a real installation's secrets.
             if os.path.isfile(path) and os.access(path, os.R_OK) and not _excluded(config, name):
-                _read_source(config, path, where)
+                _read_source(config, path, where, path)
 
 
 def _read_local_files(config: Config, done: set[str]) -> None:
@@ -71,11 +75,12 @@ def _read_local_files(config: Config, done: set[str]) -> None:
         if source in done:
             continue
         done.add(source)
+        path = os.path.join(config.table.folder, source)
         required = (config.table.value("REQUIRE_LOCAL_CONFIG_FILE") or "")[:1] not in tuple("fFnN0")
-        if required or source.endswith("|") or os.path.exists(source):
-            _read_source(config, source, where)
+        if required or source.endswith("|") or os.path.exists(path):
+            _read_source(config, source, where, path)
         else:
-            config.watch(source)
+            config.watch(path)
 
 
 def _listed(config: Config, knob: str) -> list[str]:

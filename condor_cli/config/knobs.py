@@ -28,7 +28,7 @@ class Config:
         self, folder: StateFolder, environ: Mapping[str, str], prefixes: Collection[str]
     ) -> None:
         self.folder = folder
-        self.table = MacroTable("", environ, fallback=self.default, prefixes=prefixes)
+        self.table = MacroTable(folder.path, environ, fallback=self.default, prefixes=prefixes)
         self.sources: list[str] = []
         self._stamps: dict[str, object] = {}
         self._values: dict[str, str | None] = {}
@@ -137,12 +137,8 @@ class Config:
         value = evaluate_text(text)
         if isinstance(value, (int, float)) and abs(value) < 2**63:
             return value
-        usual = self.default(name.lower())
-        raise UserError(
-            f"{name} = {text} is invalid: it must be {wanted}.",
-            self.origin(name),
-            f"Correct it, or remove it to get the default, {usual}." if usual else None,
-        )
+        cause = f"{name} = {text} is invalid: it must be {wanted}."
+        raise UserError(cause, self.origin(name), _remedy(text, self.default(name.lower())))
 
 
 def load_config(
@@ -171,6 +167,14 @@ def load_config(
     _fix_folders(config)
     set_user_maps(config.user_map)
     return config
+
+
+def _remedy(text: str, default: str | None) -> str | None:
+    if "#" in text:
+        return "A comment needs a line of its own."
+    if text.startswith('"'):
+        return "Leave out these quotes."
+    return f"Correct it, or remove it to get the default, {default}." if default else None
 
 
 def _fix_folders(config: Config) -> None:
@@ -207,13 +211,8 @@ def _cpus(config: Config) -> str:
     return config.default("detected_cores" if threads else "detected_physical_cpus") or "1"
 
 
-def _config_root(config: Config) -> str:
-    root = config.table.environ.get("CONDOR_CONFIG", "")
-    return os.path.dirname(os.path.abspath(root)) if os.path.isfile(root) else config.folder.path
-
-
 DERIVED: dict[str, Callable[[Config], str]] = {
-    "config_root": _config_root,
+    "config_root": lambda config: config.table.folder,
     "detected_cpus": _cpus,
     "detected_cpus_limit": _cpus_limit,
     "full_hostname": _full_hostname,

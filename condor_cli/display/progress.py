@@ -22,7 +22,7 @@ class Progress:
         self._started = time.monotonic()
         self._due = self._started + _QUIET_SECONDS
         self._first: int | None = None
-        self._drawn = False
+        self._drawn: list[Part] = []
         self.enabled = os.isatty(2) and os.environ.get("TERM") != "dumb" and _in_foreground()
 
     def __enter__(self) -> Progress:
@@ -54,17 +54,18 @@ class Progress:
         if total and room >= 5:
             filled = room * min(done, total) // total
             parts[:0] = [("[", ""), ("#" * filled, "green"), ("-" * (room - filled) + "] ", "")]
-        sys.stderr.write(_ERASE)
-        write_styled(clipped(parts, width), sys.stderr)
-        sys.stderr.flush()
-        self._drawn = True
+        if parts != self._drawn:
+            sys.stderr.write(_ERASE)
+            write_styled(clipped(parts, width), sys.stderr)
+            sys.stderr.flush()
+            self._drawn = parts
 
     def clear(self) -> None:
         """Call this before printing anything else."""
         if self._drawn:
             sys.stderr.write(_ERASE)
             sys.stderr.flush()
-            self._drawn = False
+            self._drawn = []
 
 
 def duration(seconds: float) -> str:

@@ -37,7 +37,8 @@ _BAR_ORDER = ("waiting", "idle", "running", "done", "suspended", "held", "failed
 _SUMMARY_ORDER = ("done", "removed", "idle", "running", "held", "suspended", "failed", "waiting")
 _NARROWEST_BAR = 10
 _WIDEST_BAR = 62
-_NARROWEST_NAME = 12
+_NARROWEST_NAME = 8
+_READABLE_NAME = 20
 
 
 class View(NamedTuple):
@@ -53,8 +54,10 @@ def frame(view: View, rows: Sequence[Row], total: Row, width: int, height: int) 
     """No line is longer than `width`. Rows that do not fit in `height` go, finished ones first."""
     footers = []
     if view.bar:
-        label = "Total Progress: "
-        footers.append([(label, ""), *_bar(total.counts, min(width - len(label), 2 * _WIDEST_BAR))])
+        label, left = "Total Progress: ", _time_left(total)
+        left = left and f" {left:>6} left"
+        size = min(width - len(label) - len(left), 2 * _WIDEST_BAR)
+        footers.append([(label, ""), *_bar(total.counts, size), (left, "")])
     if view.summary:
         footers.append(_summary(total, view.summary == "percentages"))
     if view.clock:
@@ -80,18 +83,25 @@ def _table(view: View, rows: Sequence[Row], width: int, room: int) -> list[Line]
 
     if spare() < bar_width:
         columns.pop()  # the job ids matter least
-    if spare() < bar_width:
-        name_width = min(name_width, max(name_width + spare() - bar_width, _NARROWEST_NAME))
+    if name_width + spare() - bar_width < min(name_width, _READABLE_NAME):
+        bar_width = 0
+    name_width = min(name_width, max(name_width + spare() - bar_width, _NARROWEST_NAME))
     lines = []
     for index, name in enumerate(names):
-        name = name if len(name) <= name_width else "..." + name[3 - name_width :]
-        line = [(name.ljust(name_width), ""), *(column[index] for column in columns)]
-        if index and view.row_bars and spare() >= bar_width:
+        line = [(_fitted(name, name_width), ""), *(column[index] for column in columns)]
+        if index and 0 < bar_width <= spare():
             line += [("  ", ""), *_bar(rows[index - 1].counts, min(spare() - 2, _WIDEST_BAR))]
         else:
             line[-1] = (line[-1][0].rstrip(), line[-1][1])
         lines.append(line)
     return lines + ([[(f"and {hidden} more", "")]] if hidden else [])
+
+
+def _fitted(name: str, width: int) -> str:
+    """Names and paths tend to differ at their ends, so the middle goes."""
+    if len(name) <= width:
+        return name.ljust(width)
+    return f"{name[: width // 2]}..{name[width // 2 + 2 - width :]}"
 
 
 def _name(row: Row) -> str:
@@ -161,6 +171,4 @@ def _summary(total: Row, percentages: bool) -> Line:
             amount = f"{count / jobs:.0%}" if percentages else count
             line.append(("; " if len(line) == 1 else ", ", ""))
             line.append((f"{amount} {_STATES[key].word}", _STATES[key].style * bool(count)))
-    if left := _time_left(total):
-        line.append((f"; {left} left", ""))
     return line

@@ -15,7 +15,7 @@ from condor_cli.jobs.status import HELD
 from condor_cli.pool.pool import Pool, open_pool
 from condor_cli.userlog import events
 from condor_cli.userlog.reader import LoggedEvent, LogReader, parse_events
-from condor_cli.userlog.states import JobStates
+from condor_cli.userlog.states import JobStates, has_bad_news
 
 _SHORTEST_PAUSE = 0.003
 _LONGEST_PAUSE = 0.03
@@ -87,7 +87,7 @@ class Wait:
         for block in self._reader.blocks():
             ended = len(self.states.ended)
             self.states.follow(block)
-            if self._listen or self.goal.fail:
+            if self._listen or (self.goal.fail and (self.failures or has_bad_news(block))):
                 self._examine(block, ended)
         self._caught_up = True
         if self.goal.fail:

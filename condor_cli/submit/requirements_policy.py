@@ -36,9 +36,9 @@ class SubmitRequirements:
         reason = evaluate(read_from_job(config.term(f"{knob}_REASON")), job.ad(0))
         if not isinstance(reason, str) or not reason:
             reason = f"Submit requirement {knob[len(_PREFIX) + 1 :]} not met."
-        rule = f"The rule is {knob} = {config.text(knob)} ({config.origin(knob)})."
+        rule = f"{config.origin(knob)} asks for: {config.text(knob)}"
         if not config.flag(f"{knob}_IS_WARNING"):
-            raise UserError(reason, remedy=f"No job was queued. {rule}")
+            raise UserError(reason, remedy=rule)
         self._warn(Hint(reason, remedy=rule))
         del self._conditions[knob]
 

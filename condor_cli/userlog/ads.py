@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 from itertools import chain
 
 from condor_cli.classad.ad import MISSING, Ad
@@ -15,7 +16,8 @@ from condor_cli.userlog.details import Details, event_details, host, outcome
 from condor_cli.userlog.reader import LoggedEvent, read_events, stamp_time
 from condor_cli.userlog.states import STATUS_AFTER
 
-_CPU = r"Usr (\d{1,9} [\d:]{8}), Sys (\d{1,9} [\d:]{8})  -  (Run|Total) Remote"
+_SIZES = re.compile(r"\D*(\d{1,18})(?:(?:\n.*)?\n\t(\d{1,18})  -  Resident)?")
+_CPU = re.compile(r"Usr (\d{1,9} [\d:]{8}), Sys (\d{1,9} [\d:]{8})  -  (Run|Total) Remote")
 _UNTIL_TOLD: Details = {
     "MyType": "Job",
     "TargetType": "Machine",
@@ -73,17 +75,22 @@ def _add(job: Details, name: str, amount: float) -> None:
 
 
 def _submitted(job: Details, event: LoggedEvent, when: int) -> None:
-    details = event_details(event)
-    job["SubmitHost"] = details["SubmitHost"]
-    notes = str(details.get("LogNotes"))
-    if notes.startswith("DAG Node: "):
-        job["DAGNodeName"] = notes.removeprefix("DAG Node: ")
+    job["SubmitHost"] = host(event.body)
+    if node := event.body.partition("\n    DAG Node: ")[2]:
+        job["DAGNodeName"] = node.partition("\n")[0]
 
 
 def _started(job: Details, event: LoggedEvent, when: int) -> None:
     job["RemoteHost"] = job["StartdIpAddr"] = host(event.body)
     job["JobCurrentStartDate"] = when
     _add(job, "NumJobStarts", 1)
+
+
+def _measured(job: Details, event: LoggedEvent, when: int) -> None:
+    if sizes := _SIZES.match(event.body):
+        job["ImageSize"] = int(sizes[1])
+        if sizes[2]:
+            job["ResidentSetSize"] = int(sizes[2])
 
 
 def _stopped(job: Details, when: int) -> None:
@@ -106,12 +113,13 @@ def _terminated(job: Details, event: LoggedEvent, when: int) -> None:
     _take(job, ending, ExitCode="ReturnValue", ExitSignal="TerminatedBySignal")
     if "RemoteHost" in job:
         job["LastRemoteHost"] = job.pop("RemoteHost")
-    for user, system, period in re.findall(_CPU, event.body):
+    for user, system, period in _CPU.findall(event.body):
         prefix = "Last" if period == "Run" else ""
         job[f"{prefix}RemoteUserCpu"] = _seconds(user)
         job[f"{prefix}RemoteSysCpu"] = _seconds(system)
 
 
+@lru_cache(maxsize=4096)
 def _seconds(duration: str) -> float:
     numbers = map(int, duration.replace(":", " ").split())
     return float(sum(map(int.__mul__, numbers, (86400, 3600, 60, 1))))
@@ -137,9 +145,7 @@ _EFFECTS: dict[int, Callable[[Details, LoggedEvent, int], None]] = {
     events.EXECUTE: _started,
     events.EVICTED: _evicted,
     events.TERMINATED: _terminated,
-    events.IMAGE_SIZE: lambda job, event, when: _take(
-        job, event_details(event), ImageSize="Size", ResidentSetSize="ResidentSetSize"
-    ),
+    events.IMAGE_SIZE: _measured,
     events.ABORTED: lambda job, event, when: _take(
         job, event_details(event), RemoveReason="Reason"
     ),

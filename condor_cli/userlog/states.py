@@ -53,3 +53,9 @@ class JobStates:
                 # An eviction may be logged after the hold that caused it.
                 stays_held = active[job] == HELD and code == b"004"
                 active[job] = HELD if stays_held else status
+
+
+def has_bad_news(block: bytes) -> bool:
+    """Whether any event is a hold, a removal, or an end other than exit status 0."""
+    success = rb"[^\n]*\n\t\(1\) Normal termination \(return value 0\)"
+    return bool(re.search(rb"\n0(?:12 |09 |05 (?!%s))" % success, block))

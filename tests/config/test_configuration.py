@@ -121,3 +121,31 @@ def test_a_state_folder_that_others_can_write_is_refused(terminal):
 def test_a_broken_file_is_reported_with_its_line(terminal):
     terminal.configure("NUM_CPUS 4")
     assert "condor_config, line 5" in terminal.error("condor_config_val NUM_CPUS")
+
+
+def test_relative_includes_do_not_depend_on_the_current_folder(load, tmp_path):
+    (tmp_path / "more.conf").write_text("A = 1")
+    (tmp_path / "local.conf").write_text("B = 2")
+    config = load("include : more.conf\nLOCAL_CONFIG_FILE = local.conf")
+    assert (config.get("A"), config.get("B")) == ("1", "2")
+
+
+def test_a_misspelt_key_is_pointed_out(terminal):
+    terminal.out("condor_config_val LOG")
+    keys = "num_cpu = 4\nsite = 1\njob_transform_name1 = ''\nsystem_periodic_hold_a = true"
+    (terminal.state / "config.toml").write_text(keys)
+    assert terminal.run("condor_config_val -summary").stderr == (
+        f"WARNING: {terminal.state}/config.toml, line 1: num_cpu is not a known knob.\n"
+        "  Did you mean NUM_CPUS?\n"
+    )
+
+
+def test_slot_and_policy_templates_take_effect(terminal):
+    terminal.configure(
+        "use FEATURE : StaticSlots\nuse POLICY : Hold_If_Runtime_Exceeds(0)", POLLING_INTERVAL=1
+    )
+    assert terminal.out("condor_status -af Cpus Memory") == "1 2048\n1 2048"
+    terminal.submit("executable = /bin/sleep\narguments = 300\nqueue")
+    held = "103 runtime exceeded maximum (0 seconds)"
+    command = "condor_q -af HoldReasonSubCode HoldReason | sed 's/Error from [^ ]* //'"
+    terminal.await_output(command, held)

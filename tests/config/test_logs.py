@@ -63,6 +63,13 @@ def test_job_ads_come_from_a_log_with_damage_in_it(tmp_path):
     assert (held["JobStatus"], held["HoldReasonSubCode"], "ExitCode" in held) == (5, 7, False)
 
 
+def test_job_ads_have_the_last_measured_sizes(tmp_path):
+    measured = events.image_size(Ad({"ImageSize": 900, "MemoryUsage": 1, "ResidentSetSize": 700}))
+    (tmp_path / "job.log").write_text(log((SUBMITTED, 0), (measured, 0)))
+    job = read_job_ads(str(tmp_path / "job.log"), "ann").ad(0)
+    assert (job["ImageSize"], job["ResidentSetSize"]) == (900, 700)
+
+
 def test_wait_refuses_what_it_could_never_see(terminal):
     terminal.write("job.log", log((SUBMITTED, 0), (exited(0), 0)))
     terminal.write("job.sub", IDLE_JOBS)
