@@ -180,7 +180,7 @@ def _view(
 
 
 def _is_empty(source: Source) -> bool:
-    return isinstance(source, QueueSource) and source.pool.queue.is_empty()
+    return isinstance(source, QueueSource) and not any(source.pool.jobs())
 
 
 def _show_help(topic: str) -> None:

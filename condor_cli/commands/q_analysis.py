@@ -102,11 +102,16 @@ analysis_options = grouped_options(
         help="Analyze the slots in a file, such as a real pool's condor_status -long.",
     ),
     option(
-        "-verb[ose]",
         "-nouser[prios]",
         is_flag=True,
         expose_value=False,
-        help="Accepted; an analysis is complete, and users have no priorities.",
+        help="Leave user priorities out of an analysis, as is always done.",
+    ),
+    option(
+        "-verb[ose]",
+        is_flag=True,
+        expose_value=False,
+        help="Accepted; an analysis has no progress to show.",
     ),
     refused("-userp[rios]", because="Users have no priorities here."),
 )

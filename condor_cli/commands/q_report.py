@@ -106,13 +106,13 @@ class Report(NamedTuple):
 
     def _write_totals(self, counts: Counter[int], gap: bool = True) -> None:
         sys.stdout.write("\n" * gap)
-        source = self.source
+        source, room = self.source, self.output.terminal_width()
         if not isinstance(source, QueueSource):
-            write_totals([("query", counts)], _FILE_TOTALS_PADDING)
+            write_totals([("query", counts)], _FILE_TOTALS_PADDING, room)
             return
         mine, everyone = source.totals()
         own = [(source.pool.owner, mine)] if self.only_mine and source.hides_others else []
-        write_totals([("query", counts), *own, ("all users", everyone)])
+        write_totals([("query", counts), *own, ("all users", everyone)], room=room)
 
     def _write_summary_ad(self, pages: Iterable[AdTable]) -> None:
         from condor_cli.classad.ad import Ad

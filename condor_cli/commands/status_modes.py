@@ -106,7 +106,8 @@ def write_table(mode: Mode, ads: AdTable, output: Output, *, totals_only: bool) 
         elif is_narrow:
             layout.columns[0].width = min(layout.columns[0].width, _NARROW_NAME)
         write_rows(layout, [rows], max(output.width - 1, 0))
-    if mode.summary is slot_totals.SUBMITTERS or (mode.summary and is_wide):
+    fitted = is_wide or output.terminal_width() or mode.summary is slot_totals.SUBMITTERS
+    if mode.summary and fitted:
         slot_totals.write_summary(mode.summary, ads, least=0, cut=False)
     elif mode.summary:
         slot_totals.write_summary(mode.summary, ads, cut=not mode.compact)

@@ -35,10 +35,19 @@ def counted(pages: Iterable[Table], counts: Counter[int]) -> Iterator[Table]:
         yield page
 
 
-def write_totals(totals: Iterable[tuple[str, Mapping[int, int]]], padding: int = 0) -> None:
-    """A line for each label and its counts by status. All but the last end in a space."""
-    lines = [_line(label, counts) for label, counts in totals]
-    sys.stdout.write(" \n".join(lines) + " " * padding + "\n\n")
+def write_totals(
+    totals: Iterable[tuple[str, Mapping[int, int]]], padding: int = 0, room: int = 0
+) -> None:
+    """A line for each label and its counts by status. All but the last end in a space.
+
+    On a terminal, lines that are longer than `room`, if given, leave out the counts that are zero.
+    """
+    if sys.stdout.isatty():
+        lines = [_coloured_line(label, counts, room) for label, counts in totals]
+        sys.stdout.write("\n".join(lines) + "\n\n")
+    else:
+        lines = [_line(label, counts, _parts(counts)) for label, counts in totals]
+        sys.stdout.write(" \n".join(lines) + " " * padding + "\n\n")
 
 
 def summary_attributes(counts: Mapping[int, int], prefix: str = "") -> dict[str, int]:
@@ -47,16 +56,26 @@ def summary_attributes(counts: Mapping[int, int], prefix: str = "") -> dict[str,
     return attributes | {prefix + "Jobs": sum(counts.values())}
 
 
-def _line(label: str, counts: Mapping[int, int]) -> str:
-    parts = []
-    for word, state, codes in _COUNTED:
-        count = _sum(counts, codes)
-        parts.append(f"{count} {word}")
-        if count and sys.stdout.isatty():
-            from condor_cli.display.terminal import STATE_STYLES, styled
+def _parts(counts: Mapping[int, int]) -> dict[str, str]:
+    """Each count with its word, and the state that it is of."""
+    return {f"{_sum(counts, codes)} {word}": state for word, state, codes in _COUNTED}
 
-            parts[-1] = styled(parts[-1], STATE_STYLES[state])
-    return f"Total for {label}: {sum(counts.values())} jobs; {', '.join(parts)}"
+
+def _line(label: str, counts: Mapping[int, int], parts: Iterable[str]) -> str:
+    return f"Total for {label}: {sum(counts.values())} jobs; {', '.join(parts)}".rstrip("; ")
+
+
+def _coloured_line(label: str, counts: Mapping[int, int], room: int) -> str:
+    from condor_cli.display.terminal import STATE_STYLES, harmless, styled
+
+    parts = _parts(counts)
+    fits = not room or len(_line(label, counts, parts)) <= room
+    shown = [
+        part if part.startswith("0") else styled(part, STATE_STYLES[state])
+        for part, state in parts.items()
+        if fits or not part.startswith("0")
+    ]
+    return _line(harmless(label), counts, shown)
 
 
 def _sum(counts: Mapping[int, int], codes: Iterable[int]) -> int:

@@ -84,14 +84,14 @@ CLAIMED = Summary(
     "%(Total)9d  %(Mips)11d  %(KFlops)11d   %(MeanLoad).3f",
     _sums("Mips", "KFlops", "LoadAvg"),
     architectures,
-    ("Mips", "KFlops", "LoadAvg"),
+    ("LoadAvg",),
 )
 SERVERS = Summary(
     " Machines Avail  Memory        Disk        MIPS      KFLOPS",
     "%(Total)9d %(Avail)5d %(Memory)11d %(Disk)11d %(Mips)11d %(KFlops)11d",
     _sums("Memory", "Disk", "Mips", "KFlops"),
     architectures,
-    ("State", "Memory", "Disk", "Mips", "KFlops"),
+    ("State", "Memory", "Disk"),
 )
 SCHEDULERS = Summary(
     "  TotalRunningJobs      TotalIdleJobs      TotalHeldJobs",
