@@ -61,8 +61,11 @@ class Pool:
             return self.queue.clusters.reserve()
 
     @contextmanager
-    def transaction(self) -> Iterator[Transaction]:
-        """Commit, append the log events, and tell the runner."""
+    def transaction(self, *, deliver: bool = True) -> Iterator[Transaction]:
+        """Commit, append the log events, and tell the runner.
+
+        Without `deliver`, the events wait in the queue for the next `revive` or delivery.
+        """
         from condor_cli.pool.admission import feed_factories
         from condor_cli.pool.transaction import Transaction
         from condor_cli.store.notices import post_notices
@@ -75,7 +78,7 @@ class Pool:
                 feed_factories(txn)
                 if txn.changed:
                     post_notices(database, txn.changed)
-            if txn.has_events:
+            if txn.has_events and deliver:
                 self._deliver_events()
         for callback in txn.callbacks:
             callback()
@@ -99,10 +102,13 @@ class Pool:
         """Finish what a command or runner that was killed has left undone."""
         events_wait, work_waits = self.database.backlog()
         if events_wait and not self.database.writer_is_active():
-            with self.database.exclusive():
-                self._deliver_events()
+            self.deliver_events()
         if work_waits and not self.is_runner:
             wakeup.wake_or_start(self.folder, b"")
+
+    def deliver_events(self) -> None:
+        with self.database.exclusive():
+            self._deliver_events()
 
     def _deliver_events(self) -> None:
         from condor_cli.pool.logs import deliver_events

@@ -19,11 +19,13 @@ from condor_cli.runner.knobs import check_knobs
 from condor_cli.store.notices import has_notices
 
 if TYPE_CHECKING:
+    from condor_cli.executors.local.reactor import Timer
     from condor_cli.pool.pool import Pool
     from condor_cli.pool.transaction import Transaction
     from condor_cli.runner.log import RunnerLog
 
 _HEARTBEAT_SECONDS = 1.0
+_DELIVERY_SECONDS = 0.03
 _LONGEST_RETRY_SECONDS = 5.0
 # With no job to look after, a runner that keeps failing leaves. The next command starts another.
 _FAILURES_BORNE = 12
@@ -47,6 +49,8 @@ class Loop:
         self._homeless = False
         self._queue_version = 0
         self._signalled = False
+        self._delivery: Timer | None = None
+        self._delivered_at = 0.0
         self._adopt(pool.config)
         self._reactor.watch(wakeup.WAKE_DESCRIPTOR, self._read_requests)
         self._reactor.on_signal(signal.SIGHUP, lambda: self._requests.add(wakeup.RECONFIGURE))
@@ -101,14 +105,34 @@ class Loop:
         try:
             if requests:
                 self._look_at_config(force=wakeup.RECONFIGURE in requests)
-            with self._pool.transaction() as txn:
+            with self._pool.transaction(deliver=False) as txn:
                 self._turn(txn, requests)
         except Exception as error:
             self._adopt(old_config)
             self._turn_failed(error)
             return False
         self._failures = 0
+        if txn.has_events:
+            self._deliver_soon()
         return True
+
+    def _deliver_soon(self) -> None:
+        """While jobs come and go quickly, the events of many turns share a write and an fsync."""
+        wait = self._delivered_at + _DELIVERY_SECONDS - time.monotonic()
+        if wait <= 0 or not self._executor.attempts:
+            self._deliver()
+        elif self._delivery is None:
+            self._delivery = self._reactor.call_later(wait, self._deliver)
+
+    def _deliver(self) -> None:
+        if self._delivery:
+            self._delivery.cancel()
+            self._delivery = None
+        try:
+            self._pool.deliver_events()
+        except UserError as error:
+            self._complain(str(error))
+        self._delivered_at = time.monotonic()
 
     def _turn(self, txn: Transaction, requests: set[bytes]) -> None:
         crew = self._crew

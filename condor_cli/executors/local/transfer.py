@@ -48,7 +48,9 @@ class Transfer:
             if layout.standard_input() != os.devnull and layout.transfers("TransferIn"):
                 self._send(copier, job.text("In"), keep_path=False)
             for entry in file_list(job, "TransferInput"):
-                self._send(copier, entry, keep_path=job.flag("PreserveRelativePaths"))
+                # A job that is run here is run without its container.
+                if entry != job.text("ContainerImageFullPath"):
+                    self._send(copier, entry, keep_path=job.flag("PreserveRelativePaths"))
             self._as_sent = _files_in(sandbox)
             # What an earlier run saved counts as changed, so that it comes back in the end.
             for saved in (self._checkpoint, f"{self._checkpoint}.old"):
