@@ -52,7 +52,7 @@ def parse_record(text: str, where: Origin | None = None) -> Ad:
 
 
 def _detect(text: str) -> str:
-    start = re.match(r"(?:\s|#[^\n]*\n)*(.?)\s*(.?)", text[:65536])
+    start = re.match(r"(?:\s|(?:#|//)[^\n]*\n)*(.?)\s*(.?)", text[:65536])
     first, second = start.groups() if start else ("", "")
     if first == "<":
         return "xml"

@@ -41,10 +41,11 @@ CUT_SHORT: Final = "parts not shown"
 class Part:
     """A piece of an expression. The one part of a reference is the expression that it names."""
 
-    __slots__ = ("note", "parts", "text", "value")
+    __slots__ = ("node", "note", "parts", "text", "value")
 
-    def __init__(self, text: str, value: Value) -> None:
-        self.text = text
+    def __init__(self, node: Node, value: Value) -> None:
+        self.node = node
+        self.text = spell(node).strip()
         self.value = value
         self.note = ""
         self.parts: list[Part] = []
@@ -82,7 +83,7 @@ class _Explainer:
 
     def part(self, node: Node, scope: Record, depth: int) -> Part:
         node = ungroup(node)
-        part = Part(spell(node).strip(), self.value(node, scope))
+        part = Part(node, self.value(node, scope))
         self.room -= 1
         if depth >= MAX_DEPTH or self.room <= 0:
             part.note = CUT_SHORT

@@ -13,7 +13,8 @@ from condor_cli.classad.unparser import list_term, record_term
 from condor_cli.classad.values import MAX_INTEGER, MIN_INTEGER
 from condor_cli.errors import Origin, UserError
 
-_BETWEEN = re.compile(r"(?:[][\s,]|#[^\n]*)*")
+_COMMENT = re.compile(r"(?:#|//)[^\n]*")
+_BETWEEN = re.compile(rf"(?:[][\s,]|{_COMMENT.pattern})*")
 _PLAIN = (bool, type(None))
 
 
@@ -23,7 +24,8 @@ def json_ads(text: str, name: str) -> Iterator[Ad]:
     end = depth = 0
     while gap := _BETWEEN.match(text, end):
         start = gap.end()
-        depth += gap[0].count("[") - gap[0].count("]")
+        marks = _COMMENT.sub("", gap[0])
+        depth += marks.count("[") - marks.count("]")
         try:
             if start == len(text):
                 if depth > 0:

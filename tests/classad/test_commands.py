@@ -33,9 +33,7 @@ def test_debug_traces_only_what_is_evaluated(terminal):
     assert result.stdout == "true\n"
     assert [line.removeprefix("Classad debug: ") for line in result.stderr.splitlines()] == [
         "a --> 2",
-        "a * 2 --> 4",
         "b --> 4",
-        "b > 3 --> TRUE",
         "b > 3 || c --> TRUE",
     ]
 
@@ -81,7 +79,7 @@ def test_mistakes_are_named(terminal, expression, words):
         b'\n-- Schedd: peer : <127.0.0.1:9618>\nA = 1\nb = "x"\n*** Offset = 0\nA = 2\n',
         b'// saved\n[\n A = 1; /* ] */\n b = "x";\n]\n[ A = 2 ]',
         b'\xef\xbb\xbf[\r\n{"A": 1,\r\n "b": "x"}\r\n]\r\n',
-        b'{"A": "/Expr(1)/", "b": "x"}\n\n{"A": 2}\n',
+        b'// saved [1\n{"A": "/Expr(1)/", "b": "x"}\n\n{"A": 2}\n',
         b'\n<?xml version="1.0"?><classads><c><a n="A"><i>1</i></a>'
         b'<a n="b"><s>x</s></a></c></classads>',
     ],

@@ -8,7 +8,7 @@ from condor_cli.classad import closures, tracing
 from condor_cli.classad.compiler import compile_tree
 from condor_cli.classad.expr import ClassAdSyntaxError, Expr, Term, parse_new
 from condor_cli.classad.functions.conversions import to_string
-from condor_cli.classad.nodes import Name, Node, Select
+from condor_cli.classad.nodes import Call, Name, Node, Select
 from condor_cli.classad.scopes import Code, find, gather, home_of, members, other_ad, run
 from condor_cli.classad.survey import SCOPE_NAMES
 from condor_cli.classad.values import ERROR, ListValue, Record, Value, is_true
@@ -143,7 +143,8 @@ def debug(expression: Node) -> Code:
         whole = explain_tree(expression, scope)
         for part in steps(whole):
             scope.evaluation.charge(1)
-            write(f"Classad debug: {part.text} --> {_logged(part.value)}".replace("\n", "\\n"))
+            if part is whole or isinstance(part.node, (Name, Select, Call)):
+                write(f"Classad debug: {part.text} --> {_logged(part.value)}".replace("\n", "\\n"))
         return whole.value
 
     return trace
