@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import nullcontext
@@ -28,7 +29,8 @@ def dry_run(
 ) -> tuple[list[Queued], list[Hint]]:
     """Write the first job of each cluster whole, and of the others what differs from it."""
     path = request.dry_run or "-"
-    if path != "-" and path in (description.name for description in descriptions):
+    sources = {os.path.realpath(description.name) for description in descriptions}
+    if path != "-" and os.path.realpath(path) in sources:
         raise UserError(f"the jobs' attributes would overwrite the submit file {path}.")
     clusters: list[Queued] = []
     hints: list[Hint] = []

@@ -128,7 +128,7 @@ def _is_unusual(page: Page) -> bool:
 def _set_simple(page: Page, keyword: Keyword) -> None:
     name = keyword.name
     texts = page.settings[name]
-    if keyword.lacking and texts and str(texts).lower() != "false":
+    if keyword.lacking and texts and str(texts).lower() not in ("false", "0"):
         page.hint(name, f"{name} has no effect here: {keyword.lacking}.", None)
     if keyword.attribute:
         page.assign(name, keyword.attribute, keyword.convert)

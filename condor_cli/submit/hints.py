@@ -89,6 +89,8 @@ def _check_attribute(page: Page, name: str, text: str, term: Cell) -> None:
         for policy in filter(page.settings.get, ("periodic_hold", "on_exit_hold")):
             cause = f"{written} is overwritten when {policy} holds the job."
             page.hint(name, cause, f"Write instead: {policy}_{ending} = {text}", "policy")
+    elif key in ("precmd", "postcmd"):
+        page.hint(name, f"{written} is not run here.", "Call it from the job's own script.", "run")
     elif key == "singularityimage" or (key == "wantdocker" and term is True):
         cause = f"{written} starts no container here: the job runs directly on this machine."
         page.hint(name, cause, None, "container")

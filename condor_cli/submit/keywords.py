@@ -134,8 +134,6 @@ _TRANSFER = [
             "MaxTransferOutputMB", parse),
     Keyword("erase_output_and_error_on_restart", "False appends to them after an eviction.",
             "EraseOutputAndErrorOnRestart", boolean),
-    Keyword("skip_if_dataflow", "True skips a job whose outputs are newer than its inputs.",
-            "SkipIfDataflow", boolean),
     Keyword("remote_initialdir", "The folder in which the job runs.", "RemoteIwd"),
     Keyword("transfer_checkpoint_files", "The files that make up a checkpoint.",
             "TransferCheckpoint", unquoted),
@@ -194,8 +192,6 @@ _POLICY = [
     Keyword("noop_job", "True finishes the job without running it.", "IsNoopJob", parse),
     Keyword("noop_job_exit_code", "The exit code that it then has.", "NoopJobExitCode", parse),
     Keyword("noop_job_exit_signal", "Or the signal that ends it.", "NoopJobExitSignal", parse),
-    Keyword("coresize core_size", "The largest core file, in bytes.", "CoreSize", integer),
-    Keyword("stack_size", "The size of the job's stack, in bytes.", "StackSize", parse),
     Keyword("job_machine_attrs", "Slot attributes to copy into the job as MachineAttrNAME0.",
             "JobMachineAttrs"),
     Keyword("job_machine_attrs_history_length", "For how many runs those are kept.",
@@ -241,6 +237,7 @@ _ELSEWHERE = [
 _PLAIN_LOG = "the event log has only its usual text"
 _NO_CREDENTIALS = "no credentials are managed"
 _NO_ENCRYPTION = "files are not encrypted"
+_OWN_LIMITS = "use ulimit in the job's script"
 _NO_SUCH = "this pool lacks the feature"
 _UNSUPPORTED = [
     *_kept(_PLAIN_LOG, boolean, "log_xml:UserLogUseXML"),
@@ -284,8 +281,10 @@ _UNSUPPORTED = [
         _NO_SUCH,
         boolean,
         """manifest:ManifestDesired load_profile:LoadProfile want_io_proxy:WantIOProxy
-        copy_to_spool""",
+        skip_if_dataflow:SkipIfDataflow copy_to_spool""",
     ),
+    *_kept(_OWN_LIMITS, integer, "coresize:CoreSize core_size:CoreSize"),
+    *_kept(_OWN_LIMITS, parse, "stack_size:StackSize"),
     *_kept(
         _NO_SUCH,
         parse,

@@ -31,6 +31,7 @@ def apply(page: Page) -> None:
             page.set(attribute, page.computed(_unless_undefined, attribute))
         elif name.startswith("request_") and name not in KEYWORDS:
             _custom_request(page, name)
+    page.run(_note_unstated_memory)
     page.run(_rank)
 
 
@@ -54,6 +55,15 @@ def _defaults(job: Job) -> None:
             raise
     if "JobVMMemory" in job:
         job["RequestMemory"] = Expr("MY.JobVMMemory")
+
+
+def _note_unstated_memory(job: Job) -> None:
+    """Where memory is limited, a default is told from a request: only the latter is enforced."""
+    config = job.config
+    if config.flag("REHEARSE") or config.text("CGROUP_MEMORY_LIMIT_POLICY").lower() == "hard":
+        names = ("request_memory", "my.requestmemory")
+        if not any(job.text(name) for name in job.page.settings if name.lower() in names):
+            job["DefaultRequestMemory"] = job["RequestMemory"]
 
 
 def _custom_request(page: Page, name: str) -> None:

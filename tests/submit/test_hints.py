@@ -1,0 +1,121 @@
+"""Mistakes are named with their line and remedy; correct files get silence."""
+
+import pytest
+
+HEAD = "executable = /bin/true\n"
+
+
+def warnings(terminal, text, options="-terse"):
+    terminal.configure(START="False")
+    terminal.write("job.sub", text)
+    result = terminal.run(f"condor_submit {options} job.sub")
+    assert result.returncode == 0, result.stderr
+    assert not result.stderr or result.stderr.startswith("WARNING")
+    return result.stderr
+
+
+def test_each_likely_mistake_is_named_with_its_line(terminal):
+    expected = {
+        "+Team = Sales": '+Team = "Sales"',
+        "+Day = 2031-11-15": '"2031-11-15"',
+        "request_cpus = two": "not a number",
+        "request_memory = -5": "negative",
+        "request_disk = 10": "10 KiB",
+        "request_memroy = 4000": "Did you mean request_memory?",
+        "input = absent.txt": "absent.txt",
+        "output = absent/out": "mkdir -p",
+        "arguements = 1": "Did you mean arguments?",
+        "num_retries = 3": "Did you mean max_retries?",
+        "periodic_hold = strcta(Owner) == 1": "Did you mean strcat()?",
+        '+HoldReason = "big"': "periodic_hold_reason",
+        "getenv = yes": "true or false",
+        "transfer_executable = no": "counts as true",
+        "notification = Complete": "no e-mail",
+        "x509userproxy = proxy": "x509userproxy has no effect",
+        "ec2_ami_id = 1": "ec2_ami_id has no effect",
+        "batch_queue = short": "universe = grid",
+        "gpus_minimum_memory = 1GB": "request_gpus",
+        "queue\npriority = 1": "after the last queue",
+    }
+    said = warnings(terminal, HEAD + "\n".join(expected)).split("WARNING: job.sub, line ")
+    by_line = {}
+    for warning in said[1:]:
+        number, _, text = warning.partition(":")
+        by_line[int(number)] = by_line.get(int(number), "") + text
+    for number, (line, words) in enumerate(expected.items(), 2):
+        assert words in by_line.get(number + line.count("\n"), ""), line
+
+
+def test_a_correct_file_gets_no_hint(terminal):
+    terminal.write("data/a.txt", "a")
+    text = """
+        executable = /bin/true
+        folder = data
+        arguments = "--in '$(file)' $(Process)"
+        transfer_input_files = $(file), https://example.invalid/b
+        output = $(folder)/out.$(Process)
+        request_disk = 2000000
+        request_memory = ifThenElse(MemoryUsage =!= undefined, MemoryUsage * 2, 64)
+        notification = never
+        machine_count = 1
+        +Copy = RequestMemory
+        +Peak = MemoryUsage
+        +Forward = Later
+        +Later = 2 - 1
+        queue file matching data/*.txt
+    """
+    assert warnings(terminal, text) == ""
+
+
+def test_many_jobs_share_one_hint(terminal):
+    said = warnings(terminal, HEAD + "transfer_input_files = in.$(Process)\nqueue 9000")
+    assert said.count("WARNING") == 1
+
+
+@pytest.mark.parametrize("statement", ["queue 0", "queue x matching *.none", "queue x in ()"])
+def test_a_statement_without_jobs_says_so(terminal, statement):
+    assert "no jobs" in warnings(terminal, HEAD + statement)
+    assert terminal.out("condor_q -af ProcId") == ""
+
+
+def test_rehearsing_changes_the_container_warning(terminal):
+    text = HEAD + "container_image = docker://debian\nhold = true\nqueue"
+    assert "stays idle" in warnings(terminal, text)
+    terminal.configure(REHEARSE="true")
+    assert "not in docker://debian" in warnings(terminal, text)
+
+
+def test_options_silence_unused_lines_and_file_checks(terminal):
+    text = HEAD + "spare = 1\ninput = absent\nqueue"
+    assert warnings(terminal, text, "-unused -disable") == ""
+
+
+@pytest.mark.parametrize(
+    ("lines", "words"),
+    [
+        ("", "no queue statement"),
+        ("executable = .\nqueue", "line 2: Can't access executable file ."),
+        ("executable = sleep\nqueue", "PATH is not searched"),
+        ("executable = /bin/sleep 5\nqueue", "arguments ="),
+        ("log = .\nqueue", "is a folder"),
+        ("request_memroy = 4GB\nqueue", "Did you mean request_memory?"),
+        ("request_memory = 2GiB\nqueue", "1.5GB"),
+        ("+Path = /data/in\nqueue", '+Path = "/data/in"'),
+        ("+JobStatus = 2\nqueue", "not permitted"),
+        ("cron_minute = 60\nqueue", "0 to 59"),
+        ("input = absent\nskip_filechecks = false\nqueue", "does not exist"),
+        ("queue x form list", "Did you mean 'from'?"),
+        ("queue 2000001", "MAX_JOBS_PER_SUBMISSION"),
+        ("priority = $(p)\nqueue p in 1 2\npriority = x\nqueue", "line 4: priority=x"),
+    ],
+)
+def test_a_refusal_explains_itself_and_queues_nothing(terminal, lines, words):
+    terminal.write("job.sub", HEAD + lines)
+    assert words in terminal.error("condor_submit job.sub")
+    assert terminal.out("condor_q -af ProcId") == ""
+
+
+def test_a_bad_requirement_is_shown_without_the_added_clauses(terminal):
+    said = terminal.error("condor_submit", HEAD + "requirements = (Memory > 5\nqueue")
+    assert "(Memory > 5" in said
+    assert "TARGET" not in said
