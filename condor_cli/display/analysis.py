@@ -50,6 +50,8 @@ def show_analysis(
     if "summary" in chosen:
         _write(_summary_table(reports, len(diagnosis.analyst.candidates)))
         return
+    if diagnosis.placer.rehearsing:
+        _write(["REHEARSE is on: what a job asks of a machine does not hold it back here.", ""])
     for report in reports:
         _show_job(report, better, diagnosis.now)
 

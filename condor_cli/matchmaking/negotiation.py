@@ -22,7 +22,9 @@ if TYPE_CHECKING:
     from condor_cli.matchmaking.slots import Slot
 
 _ALWAYS_READ = ("Requirements", "Rank", "JobPrio", "JobUniverse", "ConcurrencyLimits")
+_SUMMARIES = ("requirements", "withinresourcelimits")
 _ONE_CORE = (1,)
+_OFFERS_KEPT = 64
 
 
 class Match(NamedTuple):
@@ -46,6 +48,7 @@ class Negotiation:
         self.effort = 0
         self._tickets = count(1)
         self._lanes: dict[Hashable, Lane] = {}
+        self._offers: dict[Hashable, Offer] = {}
         self._entries = 0
         self._ranked_at = now
         self._tastes = self._group_by_rank()
@@ -64,16 +67,14 @@ class Negotiation:
             roots |= (
                 {"Request" + name, "Require" + name} if resource.devices else {"Request" + name}
             )
-        terms = [*self.placer.preferences]
         for ad in self.machine.empty_ads.values():
-            skipped = ("requirements", "withinresourcelimits")
-            terms += (term for key, term in ad.terms.items() if key not in skipped)
-        example = self.machine.empty_ads[1]
-        for term in set(terms):
-            if isinstance(term, Expr):
-                if term.opaque:
-                    return None
-                roots |= machine_names(term, example)
+            # What a slot's Requirements reads beyond START is in the roots already.
+            own = (term for key, term in ad.terms.items() if key not in _SUMMARIES)
+            for term in (*own, *self.placer.preferences):
+                if isinstance(term, Expr):
+                    if term.opaque:
+                        return None
+                    roots |= machine_names(term, ad)
         for term in self.placer.roundings:
             roots |= term.references if isinstance(term, Expr) else set()
         return roots
@@ -168,7 +169,7 @@ class Negotiation:
                     job = entry[4].ad()
                     if lane in self._arrivals:
                         reopened += self._judge(entry, job, now)
-                    elif offer := self.placer.best_offer(job, self._as_keen(lane, job), now):
+                    elif offer := self._offer(entry, lane, job, now):
                         yield Match(entry[2], offer)
                     else:
                         heappop(lane.heap)
@@ -179,6 +180,20 @@ class Negotiation:
         finally:
             for entry, lane, needs in passed_over:
                 lane.push(entry, needs)
+
+    def _offer(self, entry: Entry, lane: Lane, job: Ad, now: int) -> Offer | None:
+        """A run of like jobs finds the machine as their forerunners did, and gets the same."""
+        machine = self.machine
+        slots = self._as_keen(lane, job)
+        if len(machine.slots) > 1 or machine.shows_children or entry[4] in self.doubtful:
+            return self.placer.best_offer(job, slots, now)
+        situation = (entry[3], len(machine.leases), *machine.free[1])
+        offer = self._offers.get(situation) or self.placer.best_offer(job, slots, now)
+        if offer and not offer.devices and not offer.limits:
+            if len(self._offers) > _OFFERS_KEPT:
+                self._offers.clear()
+            self._offers[situation] = offer
+        return offer
 
     def _has_room(self, lane: Lane) -> bool:
         machine = self.machine

@@ -67,32 +67,36 @@ class SlotPolicy:
         ), True
 
 
-def choose_successors(
-    negotiation: Negotiation, leaving: list[Lease], exposed: list[Lease], now: int
-) -> dict[JobId, Successor]:
-    """For each running job, the first waiting one that outranks it and fits its place.
+class Incumbent(NamedTuple):
+    """A job in a slot, and the rank that a waiting job must exceed to take its place."""
 
-    The places of jobs that are leaving anyway go first, then those of the lowest ranked, and among
-    those the place of the latest to have started.
-    """
+    lease: Lease
+    bar: float
+
+
+def choose_successors(
+    negotiation: Negotiation, incumbents: list[Incumbent], now: int
+) -> dict[JobId, Successor]:
+    """For each incumbent in turn, the first waiting job that outranks it and fits its place."""
     chosen = {}
     spoken_for: set[JobId] = set()
-    for lease in (*leaving, *sorted(exposed, key=lambda e: (_rank(e), -_started(e), -e.job))):
-        if successor := _successor(negotiation, lease, spoken_for, now):
-            chosen[lease.job] = successor
+    for incumbent in incumbents:
+        if successor := _successor(negotiation, incumbent, spoken_for, now):
+            chosen[incumbent.lease.job] = successor
             spoken_for.add(successor.job)
     return chosen
 
 
 def _successor(
-    negotiation: Negotiation, lease: Lease, spoken_for: set[JobId], now: int
+    negotiation: Negotiation, incumbent: Incumbent, spoken_for: set[JobId], now: int
 ) -> Successor | None:
+    lease, bar = incumbent
     machine, placer = negotiation.machine, negotiation.placer
     slot = machine.slot_of(lease)
     room = [lease.amounts.get(name, 0) for name in machine.names]
     machine.vacate(lease.job)
     try:
-        for rank, request in negotiation.outranking(slot, _rank(lease)):
+        for rank, request in negotiation.outranking(slot, bar):
             waiting = (job for job in negotiation.requests.jobs(request) if job not in spoken_for)
             job, ad = next(waiting, None), request.ad()
             if job is None or placer.obstacle(ad):
@@ -105,12 +109,3 @@ def _successor(
     finally:
         machine.occupy(lease)
     return None
-
-
-def _rank(lease: Lease) -> float:
-    rank = lease.attributes.get("CurrentRank")
-    return rank if isinstance(rank, float) else 0.0
-
-
-def _started(lease: Lease) -> int:
-    return Ad(lease.attributes).integer("JobStart")

@@ -36,7 +36,7 @@ _POLICY_KNOBS = {
 }
 _ABILITIES: dict[str, Term] = {
     "HasFileTransfer": True,
-    "HasFileTransferPluginMethods": "data,file,ftp,http,https",
+    "HasFileTransferPluginMethods": "file,http,https",
     "HasJobDeferral": True,
     "HasPerFileEncryption": True,
     "HasSelfCheckpointTransfers": True,

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from condor_cli.classad.ad import Ad
 from condor_cli.classad.expr import Term, to_term
-from condor_cli.jobs.status import ACTIVE, RUNNING, SUSPENDED
+from condor_cli.jobs.status import ACTIVE, IDLE, RUNNING, SUSPENDED
 from condor_cli.matchmaking.machine import Lease, Machine
 
 if TYPE_CHECKING:
@@ -29,6 +29,7 @@ def new_lease(machine: Machine, job_id: JobId, job: Ad, offer: Offer, now: int) 
         "RemoteScheddName": empty["Machine"],
         "GlobalJobId": job.text("GlobalJobId"),
         "JobStart": now,
+        "JobIdleSince": job.integer("EnteredCurrentStatus"),
         "EnteredCurrentState": now,
         "EnteredCurrentActivity": now,
     }
@@ -44,6 +45,13 @@ def as_running(job: Ad, now: int) -> Ad:
     running = job.copy()
     running.update({"JobStatus": RUNNING, "EnteredCurrentStatus": now})
     return running
+
+
+def as_waiting(job: Ad, slot: Ad) -> Ad:
+    """The running job as it would be had it never started."""
+    waiting = job.copy()
+    waiting.update({"JobStatus": IDLE, "EnteredCurrentStatus": slot.integer("JobIdleSince")})
+    return waiting
 
 
 def show_job(slot: Ad, job: Ad, extra_names: list[str], now: int) -> None:

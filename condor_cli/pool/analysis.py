@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from condor_cli.classad.expr import Expr
 from condor_cli.errors import Hint, UserError
 from condor_cli.jobs.status import VANILLA
+from condor_cli.matchmaking.knobs import check_policy_knobs, set_knobs
 
 if TYPE_CHECKING:
     from condor_cli.classad.ad import Ad
@@ -32,6 +33,7 @@ def never_matches(pool: Pool, job: Ad) -> Hint | None:
     if job.get("JobUniverse") != VANILLA:
         return None
     try:
+        check_policy_knobs(pool.config)
         if _plainly_fits(pool, job):
             return None
         from condor_cli.pool.diagnosis import warning_for
@@ -49,8 +51,9 @@ def _plainly_fits(pool: Pool, job: Ad) -> bool:
     usual = {*_USUAL_CLAUSES, *platform}
     if not isinstance(requirements, Expr) or not usual >= set(requirements.text.split(" && ")):
         return False
-    keys = (key.rpartition(".")[2] for key in config.table.settings)
-    if "ConcurrencyLimits" in job or any(key.startswith(_RESHAPING_KNOBS) for key in keys):
+    if "ConcurrencyLimits" in job or any(
+        key.startswith(_RESHAPING_KNOBS) for key in set_knobs(config)
+    ):
         return False
     cpus, memory, disk = (job.get("Request" + name) for name in ("Cpus", "Memory", "Disk"))
     if disk == _USUAL_DISK:

@@ -15,7 +15,8 @@ from condor_cli.matchmaking.machine import Machine
 from condor_cli.matchmaking.slot_ads import ADDRESS, daemon_ad
 from condor_cli.matchmaking.tenancy import show_job
 from condor_cli.pool.hardware import find_hardware
-from condor_cli.store.machines import Advertised, count_jobs, read_advertised, read_leases
+from condor_cli.store.machines import Advertised, read_advertised, read_leases
+from condor_cli.store.tallies import read_tallies
 
 if TYPE_CHECKING:
     from condor_cli.pool.pool import Pool
@@ -80,20 +81,17 @@ def _daemon(pool: Pool, now: int, my_type: str, name: str, address: str) -> Ad:
 def _tally(pool: Pool) -> dict[str, Counter[str]]:
     """For each user, the number of jobs in each state, under the words that name it in ads."""
     users: dict[str, Counter[str]] = {}
-    names = ("User", "JobUniverse", "JobStatus")
-    for jobs in pool.jobs():
-        for rows in jobs.classify(names):
-            user, universe, status = (jobs.column(name)[rows[0]] for name in names)
-            counts = users.setdefault(str(user), Counter())
-            counts["JobAds"] += len(rows)
-            state = "Running" if status in ACTIVE else "Idle" if status == IDLE else None
-            if state and universe in (LOCAL, SCHEDULER):
-                counts[f"{'Local' if universe == LOCAL else 'Scheduler'}Jobs{state}"] += len(rows)
-            elif state := state or ("Held" if status == HELD else "Removed" * (status == REMOVED)):
-                counts[f"{state}Jobs"] += len(rows)
+    for owner, universe, status, jobs in read_tallies(pool.database):
+        counts = users.setdefault(f"{owner}@{pool.config.text('UID_DOMAIN')}", Counter())
+        counts["JobAds"] += jobs
+        if state := _STATES.get(status):
+            apart = _COUNTED_APART.get(universe) if state in ("Idle", "Running") else None
+            counts[f"{apart}Jobs{state}" if apart else f"{state}Jobs"] += jobs
     return users
 
 
+_STATES = {IDLE: "Idle", HELD: "Held", REMOVED: "Removed"} | dict.fromkeys(ACTIVE, "Running")
+_COUNTED_APART = {LOCAL: "Local", SCHEDULER: "Scheduler"}
 _COUNTS = """
     IdleJobs RunningJobs HeldJobs FlockedJobs LocalJobsIdle LocalJobsRunning SchedulerJobsIdle
     SchedulerJobsRunning
@@ -134,7 +132,7 @@ def _master(pool: Pool, now: int) -> list[Ad]:
 
 def _negotiator(pool: Pool, now: int) -> list[Ad]:
     ad = _daemon(pool, now, "Negotiator", pool.config.hostname, "NegotiatorIpAddr")
-    idle = count_jobs(pool.database).get(IDLE, 0)
+    idle = sum(counts["IdleJobs"] for counts in _tally(pool).values())
     # Matching is continuous, so the last cycle is always this instant.
     cycle = {"Time": now, "End": now, "Duration": 0, "Matches": 0, "Rejections": 0}
     cycle |= {"TotalSlots": len(_slots(pool, now)), "NumSchedulers": 1}

@@ -23,7 +23,7 @@ from condor_cli.pool.hardware import find_hardware
 from condor_cli.runner.negotiator_pace import Pace
 from condor_cli.runner.negotiator_policy import SlotWatch
 from condor_cli.runner.services import Runner, Service
-from condor_cli.store.machines import delete_lease, read_leases, write_lease
+from condor_cli.store.machines import delete_lease, end_rests, read_leases, write_lease
 
 if TYPE_CHECKING:
     from condor_cli.pool.transaction import Transaction
@@ -75,6 +75,8 @@ class Negotiator(Service):
             self.runner.log(f"The slots are not changed: {error}")
 
     def reschedule(self) -> None:
+        # Written down, since the service that matches sites may not be loaded yet.
+        end_rests(self.runner.pool.database)
         if self._setup:
             negotiation = self._setup.negotiation
             negotiation.reconsider(negotiation.requests)

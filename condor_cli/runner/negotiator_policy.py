@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import time
+from functools import partial
 from typing import TYPE_CHECKING
 
 from condor_cli.classad.ad import Ad
@@ -12,8 +13,8 @@ from condor_cli.jobs.ids import JobId
 from condor_cli.jobs.status import ACTIVE, RUNNING, SUSPENDED
 from condor_cli.jobs.transitions import Action
 from condor_cli.matchmaking.machine import Lease
-from condor_cli.matchmaking.preemption import SlotPolicy, Successor, choose_successors
-from condor_cli.matchmaking.tenancy import retirement_left, show_job
+from condor_cli.matchmaking.preemption import Incumbent, SlotPolicy, Successor, choose_successors
+from condor_cli.matchmaking.tenancy import as_waiting, retirement_left, show_job
 from condor_cli.runner.negotiator_pace import Pace
 from condor_cli.store.machines import write_lease
 
@@ -87,43 +88,61 @@ class SlotWatch:
 
     def _poll(self, txn: Transaction, lease: Lease, slot: Ad, job: Ad) -> None:
         policy = self._policies[self._machine.slot_of(lease).id]
-        status, now = job.integer("JobStatus"), txn.now
-        may_suspend = status == RUNNING and policy.holds("WANT_SUSPEND", slot, job, now)
-        if not may_suspend and lease.job not in self._doomed:  # noqa: SIM102
-            if policy.holds("PREEMPT", slot, job, now):
-                self._doomed[lease.job] = policy.eviction(slot, job, now)
+        holds = partial(policy.holds, slot=slot, job=job, now=txn.now)
+        status = job.integer("JobStatus")
+        may_suspend = status == RUNNING and holds("WANT_SUSPEND")
+        if not may_suspend and lease.job not in self._doomed and holds("PREEMPT"):
+            self._doomed[lease.job] = policy.eviction(slot, job, txn.now)
         if lease.job in self._doomed:
-            if not retirement_left(slot, job, now):
+            if not retirement_left(slot, job, txn.now):
                 self._runner.local.evict(txn, lease.job, *self._doomed[lease.job])
                 return
             self._show(txn, lease, {"Activity": "Retiring"})
-        if may_suspend and policy.holds("SUSPEND", slot, job, now):
+        if may_suspend and holds("SUSPEND"):
             txn.apply(txn.fetch([lease.job]), Action.SUSPEND)
             self._show(txn, lease, {_SUSPENDED: True})
-        elif status == SUSPENDED and slot.flag(_SUSPENDED):  # noqa: SIM102
-            if policy.holds("CONTINUE", slot, job, now):
-                txn.apply(txn.fetch([lease.job]), Action.CONTINUE)
-                self._show(txn, lease, {_SUSPENDED: None, "EnteredCurrentActivity": now})
+        elif status == SUSPENDED and slot.flag(_SUSPENDED) and holds("CONTINUE"):
+            txn.apply(txn.fetch([lease.job]), Action.CONTINUE)
+            self._show(txn, lease, {_SUSPENDED: None, "EnteredCurrentActivity": txn.now})
 
     def _hold_contest(self, txn: Transaction) -> None:
         """Give each running job that a waiting one outranks a successor, and evict it in time."""
-        negotiation = self._negotiation
         running = self._running(txn)
         shields = {lease.job: retirement_left(slot, job, txn.now) for lease, slot, job in running}
-        exposed = [lease for lease, _, _ in running if self._early or not shields[lease.job]]
-        if exposed and negotiation.rank_drifts:
-            negotiation.rank_again(txn.now)
-        leaving = [lease for job, lease in self._machine.leases.items() if job not in shields]
-        self._successors = choose_successors(negotiation, leaving, exposed, txn.now)
-        for lease in exposed:
+        running = [each for each in running if self._early or not shields[each[0].job]]
+        if running and self._negotiation.rank_drifts:
+            self._negotiation.rank_again(txn.now)
+        exposed = [
+            Incumbent(lease, self._bar(lease, slot, job, bool(shields[lease.job])))
+            for lease, slot, job in running
+        ]
+        # The lowest ranked gives way first, and of those the one with the least work to lose.
+        exposed.sort(key=lambda each: (each.bar, -Ad(each.lease.attributes).integer("JobStart")))
+        leaving = [
+            Incumbent(lease, Ad(lease.attributes).number("CurrentRank"))
+            for job, lease in self._machine.leases.items()
+            if job not in shields
+        ]
+        self._successors = choose_successors(self._negotiation, [*leaving, *exposed], txn.now)
+        for lease, _ in exposed:
             successor = self._successors.get(lease.job)
             if successor and not shields[lease.job]:
                 self._runner.local.evict(txn, lease.job, successor.reason())
-            retiring = successor is not None or lease.job in self._doomed
-            activity = "Retiring" if retiring else None
-            self._show(
-                txn, lease, {"Activity": activity, "PreemptingRank": successor and successor.rank}
-            )
+            activity = "Retiring" if successor or lease.job in self._doomed else None
+            rank = successor.rank if successor else None
+            self._show(txn, lease, {"Activity": activity, "PreemptingRank": rank})
+
+    def _bar(self, lease: Lease, slot: Ad, job: Ad, is_shielded: bool) -> float:
+        """A job is not evicted for one that it would outrank if both were waiting.
+
+        Under a RANK that grows with waiting, jobs would otherwise evict each other for ever.
+        """
+        rank = slot.number("CurrentRank")
+        if is_shielded:
+            return rank
+        return max(
+            rank, self._negotiation.rank(as_waiting(job, slot), self._machine.slot_of(lease))
+        )
 
     def _show(self, txn: Transaction, lease: Lease, changes: dict[str, Term]) -> None:
         """Change the slot's attributes. None removes one."""

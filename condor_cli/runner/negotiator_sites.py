@@ -36,7 +36,6 @@ class SiteMatching(Service):
         self._sites: list[machines.Advertised] = []
         self._updates = -1
         self._due: float | None = None
-        self._rescheduled = False
         self._cycle: Iterator[None] | None = None
         self._allowance = _MATCHES_PER_TURN
         self._txn: Transaction
@@ -53,7 +52,7 @@ class SiteMatching(Service):
             self._due = 0
 
     def reschedule(self) -> None:
-        self._rescheduled = True
+        self._due = 0
 
     def reconfigure(self, txn: Transaction) -> None:
         self._due = 0
@@ -65,7 +64,7 @@ class SiteMatching(Service):
         self._allowance = _MATCHES_PER_TURN
         if self.runner.stopping or not self._requests:
             return None
-        due = 0 if self._cycle or self._rescheduled else self._due
+        due = 0 if self._cycle else self._due
         return None if due is None else time.monotonic() + max(0, due - time.time())
 
     def step(self, txn: Transaction) -> None:
@@ -74,8 +73,8 @@ class SiteMatching(Service):
         self._txn = txn
         if self._cycle is None and self._requests:
             self._read_sites(txn)
-            if self._rescheduled or (self._due is not None and self._due <= txn.now):
-                self._cycle = self._run_cycle(txn.now, self._rescheduled)
+            if self._due is not None and self._due <= txn.now:
+                self._cycle = self._run_cycle(txn.now)
         if self._cycle is not None:
             self._allowance -= sum(1 for _ in islice(self._cycle, self._allowance))
             if self._allowance:
@@ -95,33 +94,32 @@ class SiteMatching(Service):
                 jobs = txn.fetch(ids)
                 self._requests.add(jobs, jobs.ids)
 
-    def _run_cycle(self, now: int, everywhere: bool) -> Iterator[None]:
+    def _run_cycle(self, now: int) -> Iterator[None]:
         """Pauses after each match, so that a long cycle can be spread over turns."""
         interval = max(1, self.runner.pool.config.integer("NEGOTIATOR_INTERVAL"))
         sites = self._sites = [site for site in self._sites if site.expires >= now]
         rests = [_rest_left(site, interval, now) for site in sites]
-        ready = [index for index, rest in enumerate(rests) if everywhere or not rest]
-        self._rescheduled = False
+        ready = [index for index, rest in enumerate(rests) if not rest]
         self._due = now + min((rest or interval for rest in rests), default=0) if sites else None
         for index in ready:
             if sites[index].last_cycle_matches:
-                self._record(index, last_cycle=None, last_cycle_matches=0)
+                self._record(index, sites[index]._replace(last_cycle=None, last_cycle_matches=0))
         for job, place in site_matches(self._requests, [sites[n].ad for n in ready], now):
             site = sites[ready[place]]
             self._requests.discard([job])
             with self.runner.guard(self._txn, job):
                 _match(self._txn, job, site)
-            self._record(
-                ready[place],
+            counted = site._replace(
                 last_cycle=now,
                 last_cycle_matches=site.last_cycle_matches + 1,
                 total_matches=site.total_matches + 1,
             )
+            self._record(ready[place], counted)
             yield
 
-    def _record(self, index: int, **counts: int | None) -> None:
-        self._sites[index] = self._sites[index]._replace(**counts)  # type: ignore[arg-type]
-        machines.record_cycle(self._txn.database, self._sites[index])
+    def _record(self, index: int, site: machines.Advertised) -> None:
+        self._sites[index] = site
+        machines.record_cycle(self._txn.database, site)
 
 
 def _rest_left(site: machines.Advertised, interval: int, now: int) -> int:

@@ -39,11 +39,6 @@ def delete_lease(database: Database, job: JobId) -> None:
     database.execute("DELETE FROM leases WHERE job = ?", (job,))
 
 
-def count_jobs(database: Database) -> dict[int, int]:
-    """How many queued jobs have each status."""
-    return dict(database.rows("SELECT status, count(*) FROM jobs GROUP BY status"))
-
-
 def read_advertised(database: Database, now: int, kind: str | None = None) -> list[Advertised]:
     shapes = Shapes(database)
     found = []
@@ -87,6 +82,12 @@ def record_cycle(database: Database, site: Advertised) -> None:
         " WHERE kind = ? AND name = ?",
         (*site[-3:], site.kind, to_json(site.name)),
     )
+
+
+def end_rests(database: Database) -> None:
+    """Make every site ready for a cycle."""
+    if database.execute("UPDATE advertised SET last_cycle = NULL WHERE last_cycle").rowcount:
+        _count_update(database)
 
 
 def collector_updates(database: Database) -> int:

@@ -44,11 +44,11 @@ def test_a_job_that_never_can_is_told_why(terminal, line, words):
     assert [word for word in words if word not in said] == []
 
 
-def test_an_ordinary_submit_loads_no_matchmaking(terminal):
+def test_an_ordinary_submit_builds_no_slots(terminal):
     terminal.env["PYTHONPROFILEIMPORTTIME"] = "1"
     imported = warning(terminal, "request_memory = 1GB", "request_cpus = 2")
     assert "condor_cli.pool.analysis" in imported
-    assert "matchmaking" not in imported
+    assert "matchmaking.machine" not in imported
 
 
 def test_analysis_names_the_clause_of_start_that_refuses(terminal):
@@ -93,3 +93,11 @@ def test_analysis_finds_clauses_that_fail_only_together(terminal):
     assert "Of 2 slots" in said
     assert "Tall (your requirements)\n    Only among the slots that meet Red" in said
     assert "no such slot" in terminal.error("condor_q -analyze -machine c")
+
+
+@pytest.mark.parametrize("line", ["START = 1 +", "PREEMPT = ("])
+def test_a_faulty_policy_is_named_at_submission(terminal, line):
+    terminal.configure(line)
+    said = warning(terminal)
+    assert "condor_config, line 5" in said
+    assert line.split()[0] in said

@@ -156,3 +156,14 @@ def test_faulty_slots_are_reported_with_their_line(terminal, knobs, cause):
     said = terminal.error("condor_status")
     assert cause in said
     assert "condor_config, line" in said
+
+
+def test_first_come_first_served_does_not_evict_the_job_that_came_first(terminal):
+    terminal.configure(
+        NUM_CPUS=1,
+        RANK="(TARGET.JobStatus =?= 1) * (time() - TARGET.EnteredCurrentStatus)",
+    )
+    saw(terminal, gated(terminal))
+    gated(terminal)
+    terminal.await_output("condor_q 2 -af 'time() - QDate > 2'", "true")
+    assert terminal.out("condor_q -af JobStatus NumJobStarts") == "2 1\n1 0"
