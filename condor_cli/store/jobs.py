@@ -59,7 +59,7 @@ class JobTable(AdTable):
             self.page.layers[self.layer_ids[row]].write_into(ad)
         return ad
 
-    @cached_property
+    @property  # not cached: groups refer to the table, and a cycle would keep every page alive
     def groups(self) -> list[AdGroup]:
         """One for each run of jobs of one cluster."""
         return [
