@@ -108,17 +108,21 @@ def may_change_with_time(jobs: AdTable, rules: Sequence[Rule], *names: str) -> b
     return any(term.timed or term.impure or term.opaque for term in expressions)
 
 
+def active_verdict(job: Ad, rules: Sequence[Rule], now: int) -> Verdict | None:
+    """For a running job, whose policy sees the present run in RemoteWallClockTime."""
+    asked = [rule for rule in rules if rule.knob_term is not None or job.get(rule.name)]
+    if not asked:
+        return None
+    return next(periodic_verdicts(AdTable.of([_with_this_run(job, now)]), asked, now), None)
+
+
 def exit_verdict(job: Ad, rules: Sequence[Rule], now: int) -> Verdict:
     """For a job whose exit attributes are set: HOLD, REMOVE, REQUEUE or COMPLETE."""
-    asked = [
-        rule
-        for rule in (*rules, _ON_EXIT_HOLD)
-        if (rule.knob_term is not None or job.get(rule.name))
-        and rule.action in (Action.HOLD, Action.REMOVE)
-    ]
-    if asked:
-        for verdict in periodic_verdicts(AdTable.of([job]), asked, now):
-            return verdict
+    asked = [rule for rule in (*rules, _ON_EXIT_HOLD) if rule.action is not Action.VACATE]
+    if verdict := active_verdict(job, asked, now):
+        return verdict
+    if isinstance(job.get("OnExitRemove"), Expr):
+        job = _with_this_run(job, now)
     leaves = job.value("OnExitRemove", now=now)
     if isinstance(leaves, (int, float)) and not leaves:
         text = _stock_text("job attribute", "OnExitRemove", job["OnExitRemove"], "FALSE")
@@ -172,6 +176,13 @@ def larger_request(job: Ad, reason: Reason, now: int) -> dict[str, Cell] | None:
         if trial.number(name) > job.number(name):
             changes |= steps
     return changes or None
+
+
+def _with_this_run(job: Ad, now: int) -> Ad:
+    seconds = max(0, now - job.integer("JobCurrentStartDate", now))
+    job = job.copy()
+    job["RemoteWallClockTime"] = float(job.number("RemoteWallClockTime") + seconds)
+    return job
 
 
 def _is_set(jobs: AdTable, name: str) -> bool:

@@ -31,6 +31,7 @@ T = TypeVar("T")
 
 # A turn holds the queue's lock, so after this long it commits and lets commands in.
 _TURN_SECONDS = 0.2
+_COURTESY_SECONDS = 0.002
 
 
 class _Pending:
@@ -65,6 +66,7 @@ class Crew:
         self._workers = 0
         self._scan: Iterator[JobTable] | None = None
         self._unsettled = True
+        self._committed_at = 0.0
         for entry in SERVICES:
             if entry.universe is None:
                 self._load(entry)
@@ -183,7 +185,9 @@ class Crew:
                 return
 
     def next_due(self) -> float | None:
-        if self._unsettled or self._ready:
+        if self._unsettled:
+            return self._committed_at + _COURTESY_SECONDS
+        if self._ready:
             return 0
         dues = (service.next_due() for service in self._services)
         return min((due for due in dues if due is not None), default=None)
@@ -196,6 +200,7 @@ class Crew:
         return self.has_work_under_way() or any(service.busy() for service in self._services)
 
     def _committed(self) -> None:
+        self._committed_at = time.monotonic()
         effects, self._after_commit = self._after_commit, []
         for effect in effects:
             effect()
@@ -219,8 +224,7 @@ class Crew:
                 self._unloaded.remove(entry)
                 self._load(entry).recover(txn)
         for service in self._services:
-            tell = partial(service.jobs_changed, txn, gone=gone)
-            faults.for_each_healthy(self, txn, jobs, tell)
+            faults.for_each_healthy(self, txn, jobs, partial(service.jobs_changed, txn, gone=gone))
 
     def _load(self, entry: Registration) -> Service:
         service: Service = getattr(import_module(entry.module), entry.name)(self)

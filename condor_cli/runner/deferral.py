@@ -60,7 +60,9 @@ class Deferrals:
                 self.alarms.set(job_id, txn.now)
                 _set_next_run(txn, job, ad)
                 return
-        elif missed and isinstance(ad.value("DeferralTime"), (int, float)):
+        elif not isinstance(ad.value("DeferralTime"), (int, float)):
+            return
+        elif missed:
             self.early.add(job_id)
             self.alarms.set(job_id, txn.now)
             txn.apply(job, Action.HOLD, _missed(start, window))

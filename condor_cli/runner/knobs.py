@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from condor_cli.executors.local.settings import Settings
-from condor_cli.jobs.policy import periodic_rules
+from condor_cli.errors import Hint, UserError
 
 if TYPE_CHECKING:
     from condor_cli.config.knobs import Config
@@ -17,10 +16,14 @@ _NUMBERS = """
     GRIDMANAGER_MIN_PROBE_INTERVAL GRIDMANAGER_RESOURCE_PROBE_INTERVAL GRIDMANAGER_TRANSFER_TIMEOUT
 """.split()
 _EXPRESSIONS = ("START_LOCAL_UNIVERSE", "START_SCHEDULER_UNIVERSE")
+_OTHER_STEMS = ("SYSTEM_PERIODIC_", "CGROUP_MEMORY_LIMIT_POLICY", "MACHINEMAXVACATETIME")
 
 
 def check_knobs(config: Config) -> None:
     """Raise UserError, with the file and line, for a knob that the runner could not use."""
+    from condor_cli.executors.local.settings import Settings
+    from condor_cli.jobs.policy import periodic_rules
+
     Settings.of(config)
     periodic_rules(config)
     config.flag("ENABLE_USERLOG_FSYNC")
@@ -29,3 +32,15 @@ def check_knobs(config: Config) -> None:
     for name in _EXPRESSIONS:
         if config.origin(name):
             config.term(name)
+
+
+def faulty_knob_hint(config: Config) -> Hint | None:
+    """For a submit, since a runner cannot start with such a knob. Free if none of them is set."""
+    stems = (*_NUMBERS, *_EXPRESSIONS, *_OTHER_STEMS)
+    if any(key.rpartition(".")[2].upper().startswith(stems) for key in config.table.settings):
+        try:
+            check_knobs(config)
+        except UserError as error:
+            remedy = "Jobs may stay idle until that is corrected and condor_reconfig is run."
+            return Hint(error.cause, error.where, remedy)
+    return None

@@ -45,11 +45,11 @@ class _Tenant:
 
     __slots__ = ("run", "stopping", "suspended", "told", "updated")
 
-    def __init__(self, run: Run, told: int) -> None:
+    def __init__(self, run: Run, told: int, suspended: bool | None = False) -> None:
         self.run = run
         self.told = told
         self.stopping = False
-        self.suspended: bool | None = None
+        self.suspended = suspended
         self.updated = 0.0
 
 
@@ -108,7 +108,7 @@ class LocalJobs(Service):
         attempts = dict(self._executor.attempts)
         for job, claim in txn.pool.claims(EXECUTOR).items():
             if attempt := attempts.pop(claim.details["token"], None):
-                self._tenants[job] = _Tenant(attempt.run, attempt.reported)
+                self._tenants[job] = _Tenant(attempt.run, attempt.reported, suspended=None)
                 self._executor.announce(attempt)
             else:
                 self.evict(txn, job, _LOST)

@@ -61,6 +61,13 @@ class Loop:
 
     def run(self) -> bool:
         """Returns whether all went well, so that a successor may be started if one is needed."""
+        try:
+            return self._serve()
+        finally:
+            if self._delivery:
+                self._deliver()
+
+    def _serve(self) -> bool:
         idle_since: float | None = None
         while not self._homeless:
             crew, now = self._crew, time.monotonic()
@@ -204,8 +211,9 @@ class Loop:
         try:
             config = load_config(self._pool.folder)
             check_knobs(config)
-        except UserError as error:
-            self._complain(f"The configuration is faulty, so the last good one stays: {error}")
+        except Exception as error:
+            cause = describe(error)
+            self._complain(f"The configuration is faulty, so the last good one stays: {cause}")
         else:
             self._new_config, self._last_complaint = config, ""
 

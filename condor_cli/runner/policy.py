@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import time
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import compress, count, groupby
 from typing import TYPE_CHECKING
 
 from condor_cli.classad.ad import MISSING
 from condor_cli.classad.expr import Expr
 from condor_cli.jobs import policy
 from condor_cli.jobs.ids import JobId
-from condor_cli.jobs.status import ACTIVE, FINISHED
+from condor_cli.jobs.status import ACTIVE, FINISHED, VANILLA
 from condor_cli.jobs.transitions import Action
 from condor_cli.runner.alarms import Alarms
 from condor_cli.runner.exits import rules_of
@@ -109,10 +109,24 @@ class JobPolicy(Service):
         lingering = ("LeaveJobInQueue",) if _linger(jobs) else ()
         if self._interval > 0 and policy.may_change_with_time(jobs, self._rules, *lingering):
             self._watch(jobs.ids)
+        active = [status in ACTIVE for status in jobs.column("JobStatus")]
+        for row in compress(count(), active):
+            self._enforce_active(txn, jobs.take([row]))
+        if any(active):
+            jobs = jobs.take([row for row, is_active in enumerate(active) if not is_active])
         for action, reason, rows in policy.periodic_verdicts(jobs, self._rules, txn.now):
             txn.apply(jobs.take(rows), action, reason)
         if lingering:
             txn.retire(jobs)
+
+    def _enforce_active(self, txn: Transaction, job: JobTable) -> None:
+        if self._interval > 0 and policy.has_policy(job, self._rules):
+            self._watch(job.ids)
+        ad = job.ad(0)
+        if verdict := policy.active_verdict(ad, self._rules, txn.now):
+            # HTCondor logs no eviction when a job in a slot is held or removed by policy.
+            logged = verdict.action is Action.VACATE or ad.get("JobUniverse") != VANILLA
+            txn.apply(job, verdict.action, verdict.reason, log_eviction=logged)
 
     def _set_deadlines(self, jobs: JobTable) -> None:
         limits = [jobs.column(name) for name, *_ in policy.DURATIONS]

@@ -75,9 +75,14 @@ def log_final_size(txn: Transaction, job: JobTable, attempt: Attempt) -> None:
     if run.machine is None or not _has_log(run.ad):
         return
     if job.column("ResidentSetSize")[0] != attempt.usage.resident_kib:
-        sizes = Ad({"ImageSize": run.ad.integer("ImageSize")})
-        sizes.update(usage_attributes(run.ad, attempt.usage, txn.now))
-        txn.log(job, events.image_size(sizes))
+        resident = attempt.usage.resident_kib
+        image = max(resident, run.ad.integer("ImageSize"))
+        sizes = {
+            "ImageSize": image,
+            "ResidentSetSize": resident,
+            "MemoryUsage": -(-resident // 1024),
+        }
+        txn.log(job, events.image_size(Ad(sizes)))
 
 
 def run_failed(txn: Transaction, job: JobTable, attempt: Attempt, reason: Reason) -> None:

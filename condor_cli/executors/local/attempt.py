@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import os
 import signal
 import time
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from condor_cli.executors.local.trees import Tree
 
 _CLOCK_CHECK_SECONDS = 10
+_MOST_RETRIES = 50
 
 
 class Milestone(Enum):
@@ -60,6 +62,7 @@ class Attempt:
         self._executor = executor
         self._stop: Stop | None = None
         self._suspended = False
+        self._retries = 0
         self._resume: Callable[[], None] | None = None
         self._timer: Timer | None = None
         self._transfer: Transfer | None = None
@@ -154,12 +157,20 @@ class Attempt:
                     command, layout.folder, variables, streams, self._tree_ended
                 )
         except OSError as error:
+            if error.errno == errno.ETXTBSY and self._retries < _MOST_RETRIES:
+                # A child that was starting while the program was copied may still have it open.
+                self._timer = self._executor.reactor.call_later(0.02, self._execute_again)
+                return
             if not os.path.isdir(layout.folder):
                 error.filename = layout.folder
             elif error.filename in paths and error.filename != command[0]:
                 raise context.cannot_open(paths, error) from error
             raise cannot_execute(command[0], layout.folder, error) from error
         self._executor.measure_soon()
+
+    def _execute_again(self) -> None:
+        self._retries += 1
+        self._safely(self._execute)
 
     def _erases(self) -> bool:
         """Whether output starts afresh. It goes on where a checkpoint or the job says so."""
@@ -218,7 +229,9 @@ class Attempt:
             self.transferring = False
             if self.is_over:
                 self._executor.abandoned(self)
-            elif isinstance(result, Exception):
+                return
+            self._reach(Milestone.INPUT_FINISHED if incoming else Milestone.OUTPUT_FINISHED)
+            if isinstance(result, Exception):
                 self._fail(result)
             else:
                 disk, moved = result
@@ -227,7 +240,6 @@ class Attempt:
                     bytes_in=self.usage.bytes_in + moved * incoming,
                     bytes_out=self.usage.bytes_out + moved * (not incoming),
                 )
-                self._reach(Milestone.INPUT_FINISHED if incoming else Milestone.OUTPUT_FINISHED)
                 self._safely(then)
 
         self._reach(Milestone.INPUT_STARTED if incoming else Milestone.OUTPUT_STARTED)

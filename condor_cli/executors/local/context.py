@@ -5,22 +5,26 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import compress, count
+from operator import is_not
 
-from condor_cli.classad.ad import Ad
-from condor_cli.classad.expr import Term, unparse
+from condor_cli.classad.ad import MISSING, Ad, Cell
+from condor_cli.classad.expr import unparse
 from condor_cli.executors.local.failures import failed_to
 from condor_cli.executors.local.layout import JOB_AD, MACHINE_AD, STDERR, STDOUT, Layout
 from condor_cli.jobs.environment import job_environment
 from condor_cli.jobs.holds import HoldCode
 from condor_cli.jobs.status import SCHEDULER
 from condor_cli.matchmaking.devices import device_environment
+from condor_cli.text import encode
 
 _THREAD_COUNTS = """
     CUBACORES GOMAXPROCS JULIA_NUM_THREADS MKL_NUM_THREADS NUMEXPR_NUM_THREADS OMP_NUM_THREADS
     OMP_THREAD_LIMIT OPENBLAS_NUM_THREADS PYTHON_CPU_COUNT ROOT_MAX_THREADS
     TF_LOOP_PARALLEL_ITERATIONS TF_NUM_THREADS
 """.split()
-_TEMPORARY_FOLDERS = ("TMPDIR", "TEMP", "TMP", "APPTAINER_CACHEDIR", "SINGULARITY_CACHEDIR")
+_TEMPORARY_FOLDERS = ("TMPDIR", "TEMP", "TMP")
+_CACHE_FOLDERS = ("APPTAINER_CACHEDIR", "SINGULARITY_CACHEDIR")
 
 # Opening a named pipe must not wait for its other end.
 _READING = os.O_RDONLY | os.O_NONBLOCK | os.O_NOCTTY
@@ -34,7 +38,8 @@ def environment(layout: Layout, machine: Ad | None) -> dict[str, str]:
     own["_CONDOR_JOB_AD"] = f"{scratch}/{JOB_AD}"
     if job.get("JobUniverse") == SCHEDULER:
         return own | {"CONDOR_ID": f"{job.integer('ClusterId')}.{job.integer('ProcId')}"}
-    variables = dict.fromkeys(_TEMPORARY_FOLDERS, scratch)
+    variables = dict.fromkeys(_CACHE_FOLDERS, scratch)
+    own |= dict.fromkeys(_TEMPORARY_FOLDERS, scratch)
     if machine:
         variables |= dict.fromkeys(_THREAD_COUNTS, str(max(1, machine.integer("Cpus", 1))))
         own |= device_environment(machine)
@@ -55,18 +60,20 @@ class AdText:
     """Writes ads in the long form. One is much like the last, whose lines are used again."""
 
     def __init__(self) -> None:
-        self._lines: dict[str, tuple[Term, str]] = {}
+        self._names: list[str] = []
+        self._terms: list[Cell] = []
+        self._lines: list[str] = []
 
     def __call__(self, ad: Ad | None) -> bytes:
         if ad is None:
             return b""
-        known, names, lines = self._lines, ad.names, []
-        for key, term in ad.terms.items():
-            entry = known.get(names[key])
-            if entry is None or entry[0] is not term:
-                entry = known[names[key]] = term, f"{names[key]} = {unparse(term)}\n"
-            lines.append(entry[1])
-        return os.fsencode("".join(lines))
+        names, terms = list(map(ad.names.__getitem__, ad.terms)), list(ad.terms.values())
+        if names != self._names:
+            self._names, self._terms, self._lines = names, [MISSING] * len(names), names.copy()
+        for row in compress(count(), map(is_not, terms, self._terms)):
+            self._lines[row] = f"{names[row]} = {unparse(terms[row])}\n"
+        self._terms[:] = terms
+        return encode("".join(self._lines))
 
 
 @contextmanager

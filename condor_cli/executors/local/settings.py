@@ -6,12 +6,14 @@ import signal
 from typing import TYPE_CHECKING, NamedTuple
 
 from condor_cli.classad.ad import Ad
+from condor_cli.classad.expr import Term
 from condor_cli.errors import UserError
 from condor_cli.jobs.status import HELD, LOCAL, REMOVED, SCHEDULER
 
 if TYPE_CHECKING:
     from condor_cli.config.knobs import Config
 
+_USUAL_VACATE_SECONDS = 600
 _MEMORY_POLICIES = ("none", "hard", "soft", "custom")
 _SIGNAL_ATTRIBUTES = {REMOVED: "RemoveKillSig", HELD: "HoldKillSig"}
 
@@ -19,7 +21,7 @@ _SIGNAL_ATTRIBUTES = {REMOVED: "RemoveKillSig", HELD: "HoldKillSig"}
 class Settings(NamedTuple):
     rehearsing: bool = False
     limits_memory: bool = False
-    most_vacate_seconds: float = 600
+    most_vacate_seconds: Term = _USUAL_VACATE_SECONDS
 
     @staticmethod
     def of(config: Config) -> Settings:
@@ -31,7 +33,7 @@ class Settings(NamedTuple):
             )
         rehearsing = config.flag("REHEARSE")
         limits = rehearsing or policy == "hard"
-        return Settings(rehearsing, limits, config.number("MachineMaxVacateTime"))
+        return Settings(rehearsing, limits, config.term("MachineMaxVacateTime"))
 
     def memory_limit_kib(self, job: Ad) -> int:
         if not self.limits_memory or job.get("JobUniverse") in (LOCAL, SCHEDULER):
@@ -42,7 +44,8 @@ class Settings(NamedTuple):
 
     def vacate_seconds(self, job: Ad) -> float:
         """How long a job has between its kill signal and SIGKILL."""
-        most = self.most_vacate_seconds
+        value = Ad({"Most": self.most_vacate_seconds}).value("Most", job)
+        most = value if isinstance(value, (int, float)) else _USUAL_VACATE_SECONDS
         return max(0, min(most, job.number("JobMaxVacateTime", job.number("KillSigTimeout", most))))
 
 
