@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
+from copy import copy
 from typing import TYPE_CHECKING, NamedTuple
 
 from condor_cli.classad.ad import Ad
@@ -15,7 +16,6 @@ from condor_cli.classad.values import is_true
 from condor_cli.jobs.status import GRID
 from condor_cli.matchmaking.clauses import without_deferral
 from condor_cli.matchmaking.conditions import (
-    REHEARSE,
     Clause,
     Finding,
     attributed,
@@ -23,7 +23,7 @@ from condor_cli.matchmaking.conditions import (
     refusing_clauses,
     too_large,
 )
-from condor_cli.matchmaking.placement import CONTAINER_FLAGS, Placer, mutually_acceptable
+from condor_cli.matchmaking.placement import Placer, mutually_acceptable
 from condor_cli.matchmaking.resources import CPUS
 from condor_cli.matchmaking.slot_ads import listing
 
@@ -112,12 +112,16 @@ class Analyst:
         here = [pair for pair in verdicts if pair[0].slot]
         elsewhere = [pair for pair in verdicts if not pair[0].slot]
         is_grid = job.integer("JobUniverse") == GRID
-        return Analysis(
-            steps,
-            verdicts,
-            [] if is_grid else self._findings(job, clauses, here),
-            self._findings(job, clauses, elsewhere),
-        )
+        hindrances = [] if is_grid else self._findings(job, clauses, here)
+        if hindrances and self._runs_in_rehearsal(job):
+            hindrances.append(Finding("To run it here all the same, set REHEARSE = True."))
+        return Analysis(steps, verdicts, hindrances, self._findings(job, clauses, elsewhere))
+
+    def _runs_in_rehearsal(self, job: Ad) -> bool:
+        placer = copy(self.placer)
+        placer.rehearsing = True
+        fitting = (placer.fits_empty(job, slot, self.now) for slot in placer.machine.slots)
+        return not placer.obstacle(job) and any(fitting)
 
     def meets(self, term: Term, my: Ad, target: Ad) -> bool:
         return is_true(evaluate(term, my, target, self.now))
@@ -146,11 +150,7 @@ class Analyst:
             return []
         ours = verdicts[0][0].slot is not None
         if ours and (obstacle := self.placer.obstacle(job)):
-            is_container = any(map(job.flag, CONTAINER_FLAGS))
-            fix = (
-                f"Remove the image, or {REHEARSE}." if is_container else "Use the vanilla universe."
-            )
-            return [Finding(obstacle[0].upper() + obstacle[1:], (), fix)]
+            return [Finding(obstacle.capitalize(), (), "Submit it as a vanilla job with no image.")]
         for candidate, verdict in verdicts:
             if verdict == REFUSING:
                 return refusing_clauses(candidate.empty, job, self.now, ours=ours)
@@ -202,5 +202,7 @@ class Analyst:
                 f"Asked: Request{name} = {quoted_text(job.value('Request' + name))}",
                 f"Exists: {name} = {largest}",
             ]
-            findings.append(Finding(f"Too few {name}", facts, too_large(name, largest, ours=True)))
+            findings.append(
+                Finding(f"Not enough {name}", facts, too_large(name, largest, ours=True))
+            )
         return findings

@@ -29,8 +29,6 @@ _UNITS = {"memory": " (MiB)", "disk": " (KiB)"}
 _VALUES_SHOWN = 4
 _LONGEST_VALUE = 120
 
-REHEARSE = "set REHEARSE = True to run it here regardless"
-
 
 class Finding(NamedTuple):
     problem: str
@@ -104,7 +102,7 @@ def failing_clause(
     if "MY.RequireGPUs" in clause.text:
         facts = [f"Asked: RequireGPUs = {unparse(job.get('RequireGPUs'))}"]
         facts += [f"Asked: {text}" for text in asked if not text.startswith("RequireGPUs")]
-        fix = _either("Relax require_gpus or the gpus_ limits", *[REHEARSE] * ours)
+        fix = "Relax require_gpus or the gpus_ limits."
         return Finding(f"{clause.text} ({author})", [*facts, *_gpu_facts(slots)], fix)
     facts = [f"Asked: {text}" for text in asked]
     facts += [f"Exists: {_existing(name, job, slots, now)}" for name in names]
@@ -144,7 +142,6 @@ def _existing(name: str, job: Ad, slots: Sequence[Ad], now: int) -> str:
 
 
 def _fix(clause: Clause, job: Ad, slots: Sequence[Ad], names: list[str], ours: bool) -> str:
-    rehearse = [REHEARSE] * (ours and bool(names))
     if sized := re.fullmatch(r"(?i)TARGET\.(\w+) >= Request\1", clause.text):
         return too_large(sized[1], max(slot.integer(sized[1]) for slot in slots), ours=ours)
     known = {name for slot in slots for name in slot}
@@ -155,15 +152,15 @@ def _fix(clause: Clause, job: Ad, slots: Sequence[Ad], names: list[str], ours: b
                 f"Write {guess} for {name}" if guess else f"Take {name} out of the requirements"
             )
             publish = [f"publish {name} with STARTD_ATTRS"] * ours
-            return _either(*[change] * (clause.by_user or not ours), *publish, *rehearse)
+            return _either(*[change] * (clause.by_user or not ours), *publish)
     for key, name in spellings(clause.term, job).items():
         if not names and key in job.terms and any(key in slot.terms for slot in slots):
             return f"{name} is looked up in the job first: write TARGET.{name} for the slot's."
     if clause.by_user:
-        return _either("Change this clause, in the submit file or with condor_qedit", *rehearse)
+        return "Change this clause, in the submit file or with condor_qedit."
     if re.match(r"TARGET\.(Arch|OpSys) ==", clause.text):
         return f"Name {names[0]} in your requirements, and condor_submit leaves this clause out."
-    return _either("Drop the submit command that needs this", *rehearse)
+    return "Drop the submit command that needs this."
 
 
 def too_large(resource: str, largest: int, *, ours: bool) -> str:
@@ -171,7 +168,7 @@ def too_large(resource: str, largest: int, *, ours: bool) -> str:
     command = f"request_{key}"
     lower = f"Lower {command} to {largest} or less" if largest else f"Remove {command}"
     knob = _SIZE_KNOBS.get(key, "MACHINE_RESOURCE_" + resource)
-    return _either(lower, *[f"raise {knob} if the machine has more", REHEARSE] * ours)
+    return _either(lower, *[f"raise {knob} if the machine has more"] * ours)
 
 
 def _either(*ways: str) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from condor_cli.classad.ad import MISSING, Ad, Cell
 from condor_cli.classad.evaluate import evaluate
-from condor_cli.classad.expr import Expr, Term, parse, to_term, unparse
+from condor_cli.classad.expr import ClassAdSyntaxError, Expr, Term, parse, to_term, unparse
 from condor_cli.classad.values import ERROR
 from condor_cli.errors import UserError
 
@@ -45,8 +45,11 @@ def match_attributes(job: Ad, machine: Ad, now: int) -> dict[str, Cell]:
             changes.setdefault(job.names[key], MISSING)
         elif MARK in text and not key.startswith(_NOT_EXPANDED):
             name = job.names[key]
-            filled = _fill(text, name, job, machine, now, changes)
-            changes[_EXPANDED + name] = parse(filled) if isinstance(term, Expr) else filled
+            try:
+                filled = _fill(text, name, job, machine, now, changes)
+                changes[_EXPANDED + name] = parse(filled) if isinstance(term, Expr) else filled
+            except ClassAdSyntaxError as error:
+                raise UserError(f"Cannot expand $$() in {name}: {error.cause}") from None
     return changes
 
 

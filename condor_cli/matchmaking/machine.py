@@ -82,6 +82,7 @@ class Machine:
         self.leases: dict[JobId, Lease] = {}
         self.limits_used: dict[str, float] = {}
         self.shows_children = False
+        self._dynamic_slots = 0
         self._lent: dict[tuple[str, str], int] = {}
         self._observed: int | None = None
         for lease in leases:
@@ -131,6 +132,7 @@ class Machine:
     def _account(self, lease: Lease, sign: int) -> None:
         slot = self.slot_of(lease)
         free = self.free[slot.id]
+        self._dynamic_slots += sign * slot.partitionable
         for index, name in enumerate(self.names):
             taken = lease.amounts.get(name, 0) if slot.partitionable else slot.amounts[index]
             free[index] -= sign * taken
@@ -165,12 +167,10 @@ class Machine:
     def unclaimed_ad(self, slot: Slot) -> Ad:
         """What is left of a partitionable slot, or a static one as it is without its job."""
         ad = self.empty_ads[slot.id]
-        if not self.leases and not self.shows_children:
+        if not self._dynamic_slots and not self.shows_children:
             return ad
         ad = ad.copy()
-        ad["TotalSlots"] = len(self.slots) + sum(
-            len(self.tenants[each.id]) for each in self.slots if each.partitionable
-        )
+        ad["TotalSlots"] = len(self.slots) + self._dynamic_slots
         if slot.partitionable:
             ad["NumDynamicSlots"] = len(self.tenants[slot.id])
             for index, name in enumerate(self.names):

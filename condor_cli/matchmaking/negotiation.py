@@ -14,6 +14,7 @@ from condor_cli.jobs.ids import JobId
 from condor_cli.matchmaking.clauses import RANK, machine_names, reached
 from condor_cli.matchmaking.lanes import Entry, Lane, lane_key
 from condor_cli.matchmaking.machine import drifts
+from condor_cli.matchmaking.offers import RepeatedOffers
 from condor_cli.matchmaking.placement import CONTAINER_FLAGS, Offer, Placer, as_rank
 from condor_cli.matchmaking.requests import Request, Requests
 from condor_cli.matchmaking.resources import CPUS
@@ -24,7 +25,6 @@ if TYPE_CHECKING:
 _ALWAYS_READ = ("Requirements", "Rank", "JobPrio", "JobUniverse", "ConcurrencyLimits")
 _SUMMARIES = ("requirements", "withinresourcelimits")
 _ONE_CORE = (1,)
-_OFFERS_KEPT = 64
 
 
 class Match(NamedTuple):
@@ -48,7 +48,7 @@ class Negotiation:
         self.effort = 0
         self._tickets = count(1)
         self._lanes: dict[Hashable, Lane] = {}
-        self._offers: dict[Hashable, Offer] = {}
+        self._offers = RepeatedOffers(placer)
         self._entries = 0
         self._ranked_at = now
         self._tastes = self._group_by_rank()
@@ -182,18 +182,11 @@ class Negotiation:
                 lane.push(entry, needs)
 
     def _offer(self, entry: Entry, lane: Lane, job: Ad, now: int) -> Offer | None:
-        """A run of like jobs finds the machine as their forerunners did, and gets the same."""
-        machine = self.machine
         slots = self._as_keen(lane, job)
-        if len(machine.slots) > 1 or machine.shows_children or entry[4] in self.doubtful:
+        has_choice = self.rank_drifts and len(self._tastes) > 1
+        if has_choice or self.machine.shows_children or entry[4] in self.doubtful:
             return self.placer.best_offer(job, slots, now)
-        situation = (entry[3], len(machine.leases), *machine.free[1])
-        offer = self._offers.get(situation) or self.placer.best_offer(job, slots, now)
-        if offer and not offer.devices and not offer.limits:
-            if len(self._offers) > _OFFERS_KEPT:
-                self._offers.clear()
-            self._offers[situation] = offer
-        return offer
+        return self._offers.best((entry[3], lane.taste), job, slots, now)
 
     def _has_room(self, lane: Lane) -> bool:
         machine = self.machine
@@ -216,6 +209,7 @@ class Negotiation:
         if placer.obstacle(job):
             return []
         expressions = [*reached(placer.requirements(job), job), *self._request_expressions(job)]
+        expressions += reached(job.get("Rank"), job)
         self._note_reading(expressions)
         if self._start_drifts or any(self._drifts_here(each) for each in expressions):
             self.doubtful.add(request)

@@ -160,9 +160,9 @@ class Placer:
         ]
         if len(offers) < 2:
             return offers[0] if offers else None
-        return max(offers, key=lambda offer: self._preference(job, offer.slot, now))
+        return max(offers, key=lambda offer: self.preference(job, offer.slot, now))
 
-    def _preference(self, job: Ad, slot: Slot, now: int) -> tuple[float, float, float]:
+    def preference(self, job: Ad, slot: Slot, now: int) -> tuple[float, float, float]:
         ad = self.machine.unclaimed_ad(slot)
         before, after = (as_rank(evaluate(term, ad, job, now)) for term in self.preferences)
         return before, as_rank(job.value("Rank", ad, now)), after

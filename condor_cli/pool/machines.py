@@ -134,8 +134,15 @@ def _negotiator(pool: Pool, now: int) -> list[Ad]:
     ad = _daemon(pool, now, "Negotiator", pool.config.hostname, "NegotiatorIpAddr")
     idle = sum(counts["IdleJobs"] for counts in _tally(pool).values())
     # Matching is continuous, so the last cycle is always this instant.
-    cycle = {"Time": now, "End": now, "Duration": 0, "Matches": 0, "Rejections": 0}
-    cycle |= {"TotalSlots": len(_slots(pool, now)), "NumSchedulers": 1}
+    cycle = {
+        "Time": now,
+        "End": now,
+        "Duration": 0,
+        "NumSchedulers": 1,
+        "Matches": 0,
+        "Rejections": 0,
+    }
+    cycle |= dict.fromkeys(("TotalSlots", "CandidateSlots"), len(_slots(pool, now)))
     cycle |= {"NumIdleJobs": idle, "NumJobsConsidered": idle, "ActiveSubmitterCount": min(idle, 1)}
     ad.update({f"LastNegotiationCycle{name}0": value for name, value in cycle.items()})
     return [ad]
