@@ -22,12 +22,14 @@ arguments, and `--` ends them.
 `click.command` also accepts `ignore_case=True`, under which `-` and `_` inside a name are alike,
 and `signed_arguments=True`, under which words such as `-10` and `-x * 2` are arguments.
 
-Every command has -help and -version. To fail, raise `UserError`, or call `sys.exit(status)`.
-The process leaves without Python's clean-up: close the files that you write.
+Every command has -help, -man, -version and -completion. To fail, raise `UserError`, or call
+`sys.exit(status)`. The process leaves without Python's clean-up: close the files that you write.
 """
 
 from __future__ import annotations
 
+import os
+import sys
 from collections.abc import Callable, Sequence
 from typing import Any, Final, Literal, NamedTuple, NoReturn, TypeVar
 
@@ -108,22 +110,33 @@ class CondorCommand(click.Command):
         self.params += self._standard
 
     def __call__(self, *args: Any, **kwargs: Any) -> NoReturn:
-        run_process(self)
+        run_process(self, self._run)
+
+    def _run(self) -> None:
+        if request := os.environ.get(f"_{self.name}_COMPLETE".upper()):
+            from condor_cli.commands.completion import answer_shell
+
+            print(answer_shell(self, request))
+            return
+        with self.make_context(self.name, sys.argv[1:]) as ctx:
+            self.invoke(ctx)
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         uses: dict[str | None, list[Use]] = {}
-        try:
-            args = self._translate(args[::-1], uses)
-        except UserError:
-            if not ctx.resilient_parsing:  # shell completion sees unfinished lines
-                raise
-        remaining = super().parse_args(ctx, args)
+        remaining = super().parse_args(ctx, self._translate(args[::-1], uses))
         for param in self._own:
             if isinstance(param, CondorOption) and param.takes is not None and param.expose_value:
                 found = uses.get(param.name, [])
                 last = found[-1] if found else None
                 ctx.params[str(param.name)] = tuple(found) if param.multiple else last
         return remaining
+
+    def find_option(self, word: str) -> click.Option | None:
+        """The option that a word of a command line stands for, if any."""
+        try:
+            return self._resolve(word.partition(":")[0])[0]
+        except UserError:
+            return None
 
     def _translate(self, pending: list[str], uses: dict[str | None, list[Use]]) -> list[str]:
         """Click's words for `pending`, whose next word is its last; `uses` gets the others."""
@@ -213,23 +226,44 @@ def _take_values(param: click.Option, name: str, pending: list[str]) -> tuple[st
 
 
 def _standard_options() -> list[CondorOption]:
-    def printing(name: str, help: str, text: Callable[[click.Context], str]) -> CondorOption:
-        def show(ctx: click.Context, param: click.Parameter, given: bool) -> None:
-            if given and not ctx.resilient_parsing:
-                print(text(ctx))
+    def leaving(name: str, act: Callable[[click.Context, Any], None], **more: Any) -> CondorOption:
+        def call(ctx: click.Context, param: click.Parameter, given: object) -> None:
+            if given:
+                act(ctx, given)
                 ctx.exit()
 
-        return CondorOption(
-            [name], is_flag=True, is_eager=True, expose_value=False, callback=show, help=help
-        )
+        return CondorOption([name], is_eager=True, expose_value=False, callback=call, **more)
 
     return [
-        printing("-h[elp]", "Show this help and exit.", click.Context.get_help),
-        printing("-ver[sion]", "Show the version and exit.", _banner),
+        leaving("-h[elp]", _show_help, is_flag=True, help="Show this help and exit."),
+        leaving("-man[]", _show_manual, is_flag=True, help="Show the manual page and exit."),
+        leaving("-ver[sion]", _show_version, is_flag=True, help="Show the version and exit."),
+        leaving(
+            "-completion[]",
+            _show_completion,
+            metavar="SHELL",
+            help="Print the completion script of all the tools for bash, zsh or fish.",
+        ),
     ]
 
 
-def _banner(ctx: click.Context) -> str:
+def _show_help(ctx: click.Context, _: bool) -> None:
+    print(ctx.get_help())
+
+
+def _show_manual(ctx: click.Context, _: bool) -> None:
+    from condor_cli.commands.manual import show_manual
+
+    show_manual(str(ctx.command.name))
+
+
+def _show_version(ctx: click.Context, _: bool) -> None:
     from condor_cli.version import BANNER
 
-    return BANNER
+    print(BANNER)
+
+
+def _show_completion(ctx: click.Context, shell: str) -> None:
+    from condor_cli.commands.completion import completion_script
+
+    print(completion_script(ctx.command, shell))

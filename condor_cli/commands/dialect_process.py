@@ -6,6 +6,7 @@ import gc
 import io
 import os
 import sys
+from collections.abc import Callable
 from typing import NoReturn
 
 import click
@@ -16,13 +17,16 @@ _BROKEN_PIPE_STATUS = 141  # what a shell reports for a tool that SIGPIPE ended
 _SOURCE_WIDTH = 100
 
 
-def run_process(command: click.Command) -> NoReturn:
+def run_process(command: click.Command, work: Callable[[], None]) -> NoReturn:
     gc.set_threshold(200_000)  # long columns hold no cycles, and are costly to scan
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:  # closed: the next file opened would take its place
+            setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="surrogateescape")
     try:
-        status = _run(command)
+        status = _run(command, work)
     except BrokenPipeError:
         status = _BROKEN_PIPE_STATUS
     except KeyboardInterrupt:
@@ -30,9 +34,9 @@ def run_process(command: click.Command) -> NoReturn:
     os._exit(status)  # tearing the interpreter down would add a tenth to a short command
 
 
-def _run(command: click.Command) -> int:
+def _run(command: click.Command, work: Callable[[], None]) -> int:
     try:
-        status = _invoke(command)
+        status = _status_of(work)
         _flush()
         return status
     except BrokenPipeError:
@@ -48,12 +52,9 @@ def _run(command: click.Command) -> int:
     return failure.status
 
 
-def _invoke(command: click.Command) -> int:
+def _status_of(work: Callable[[], None]) -> int:
     try:
-        if f"_{command.name}_COMPLETE".upper() in os.environ:
-            command.main(prog_name=command.name)
-        with command.make_context(command.name, sys.argv[1:]) as ctx:
-            command.invoke(ctx)
+        work()
     except click.exceptions.Exit as leaving:
         return leaving.exit_code
     except SystemExit as leaving:
@@ -64,9 +65,8 @@ def _invoke(command: click.Command) -> int:
 
 
 def _flush() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if stream is not None:  # Python's sign of a closed descriptor
-            stream.flush()
+    sys.stdout.flush()
+    sys.stderr.flush()
 
 
 def _die_of_interrupt() -> NoReturn:
@@ -84,8 +84,6 @@ def show_error(error: UserError) -> None:
 
     with suppress(OSError):  # standard output may be what failed
         _flush()
-    if sys.stderr is None:
-        return
     place = f"{error.where}: " if error.where else ""
     parts = [("ERROR:", "bold red"), (f" {place}", "bold"), (f"{error.cause}\n", "")]
     if error.source is not None:

@@ -45,6 +45,7 @@ from condor_cli.jobs.selection import EVERY, Selection
 @option("-fi[le]", takes=1, metavar="FILE", help="Read a history file, or any file of ads.")
 @option("-u[serlog]", metavar="FILE", help="Read the jobs from a job event log.")
 @option("-loc[al]", "-sch[edd]", is_flag=True, expose_value=False, help="Read the pool's history.")
+@option("-str[eam-results]", is_flag=True, expose_value=False, help="Accepted; results stream.")
 @output_options
 @pool_options
 @refused(
@@ -53,9 +54,7 @@ from condor_cli.jobs.selection import EVERY, Selection
 )
 @refused("-sea[rch]", because="History is never rotated. To read another file, use -file.")
 @refused("-extr[act]", because="Use condor_history -long > FILE, which -file reads.")
-@refused(
-    *"-str[eam-results] -inh[erit] -diag[nostic]".split(), because="It serves HTCondor itself."
-)
+@refused(*"-inh[erit] -diag[nostic]".split(), because="It serves HTCondor itself.")
 def main(
     words: tuple[str, ...],
     constraints: tuple[str, ...],

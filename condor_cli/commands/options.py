@@ -40,7 +40,7 @@ def _host_of(name: str) -> str:
 
 
 def _check_name(ctx: click.Context, param: click.Parameter, name: str | None) -> None:
-    if name is not None and not ctx.resilient_parsing:
+    if name is not None:
         require_this_pool(name)
 
 

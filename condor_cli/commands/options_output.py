@@ -140,7 +140,9 @@ class Output:
             if use.option == "-format":
                 autoformat.add_format(layout, *use.values)
                 continue
-            autoformat.add_autoformat(layout, use.modifiers, use.values)
+            has_job_ids = click.get_current_context().command.name != "condor_status"
+            flags = use.modifiers if has_job_ids else use.modifiers.replace("j", "")
+            autoformat.add_autoformat(layout, flags, use.values)
             if self.form:
                 # Whole ads win, and are narrowed to what the columns would have read.
                 terms = [term for term in map(parse, use.values) if isinstance(term, Expr)]

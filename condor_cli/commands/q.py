@@ -82,6 +82,7 @@ def _choice(name: str, group: str, *aliases: str, help: str) -> Callable[..., An
 )
 @refused("-io[]", "-go[odput]", because="Use -af:jh BytesSent BytesRecvd CommittedTime.")
 @refused("-au[tocluster]", because="For -autoformat, write -af.")
+@refused("-dry[-run]", "-prof[ile]", because="It serves to debug HTCondor itself.")
 @refused("-jobse[t]", because="Name jobs with batch_name, which the default table groups by.")
 @refused("-schedd[-constraint]", because="The pool has one scheduler.")
 def main(

@@ -65,6 +65,7 @@ analysis_options = grouped_options(
     ("analyses", "machine", "mconstraint", "slotads", "unmatchable"),
     option(
         "-an[alyze]",
+        "-analyse[]",
         "analyses",
         takes=0,
         modifiers="summary,reverse",
@@ -73,6 +74,7 @@ analysis_options = grouped_options(
     ),
     option(
         "-be[tter-analyze]",
+        "-better-analyse[]",
         "analyses",
         takes=0,
         modifiers="summary,reverse",

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 _WITHOUT_TOTALS = ("-run", "-idle", "-grid", "-hold-codes", "-factory")
 _FILE_TOTALS_PADDING = 51
+_BATCH_MARGIN = 4  # the JOB_IDS heading may be wider than the ids
 
 
 class Report(NamedTuple):
@@ -40,7 +41,7 @@ class Report(NamedTuple):
     def write(self, pages: Iterable[AdTable]) -> None:
         output = self.output
         counts: Counter[int] = Counter()
-        if self.view == "-totals" and output.form:
+        if self.view == "-totals" and output.is_custom:
             self._write_summary_ad(pages)
         elif output.is_custom:
             pages = self.write_title(pages) if output.titled else pages
@@ -74,7 +75,7 @@ class Report(NamedTuple):
                 unqueued=self.source.unqueued() if self.whole_clusters else None,
                 always_hold=self.every_queue,
                 line_width=asked,
-                name_room=self.output.width or terminal,
+                name_room=self.output.width or (terminal and terminal - _BATCH_MARGIN),
             )
         elif self.view == "-dag":
             from condor_cli.display.dag_tree import write_dag_tree
@@ -127,3 +128,5 @@ class Report(NamedTuple):
             ad.update(summary_attributes(everyone, "Allusers"))
             ad.update(summary_attributes(mine, "My") if self.only_mine else {})
         self.output.write([AdTable.of([ad])], "condor_q")
+        if not self.output.form:
+            sys.stdout.write("\n")

@@ -9,8 +9,9 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from condor_cli.classad.table import AdTable
-from condor_cli.display.cells import integers
+from condor_cli.display.cells import integers, strings
 from condor_cli.display.paging import Stamped
+from condor_cli.errors import Origin, UserError
 from condor_cli.jobs.ids import job_id
 from condor_cli.jobs.selection import EVERY, Selection
 from condor_cli.jobs.status import SCHEDULER
@@ -61,6 +62,10 @@ class Source:
 class FileSource(Source):
     def __init__(self, kind: str, path: str, ads: AdTable) -> None:
         self._title = f"{kind}: {path}"
+        for name in ("ClusterId", "ProcId"):
+            if any(strings(ads, name)):
+                remedy = "Write it as a number, without quotes."
+                raise UserError(f"a job's {name} is a string.", Origin(path), remedy)
         ids = list(zip(integers(ads, "ClusterId"), integers(ads, "ProcId"), strict=True))
         self._ads = ads.take(sorted(range(len(ads)), key=ids.__getitem__))
 

@@ -49,7 +49,7 @@ def _mode(*names: str, help: str) -> Callable[..., Any]:
 @option("-com[pact]", is_flag=True, help="Show one line for each machine.")
 @option("-t[otals]", is_flag=True, help="Show only the totals.")
 @option(
-    "-sl[ot]",
+    "-sl[ots]",
     "-star[td]",
     is_flag=True,
     expose_value=False,

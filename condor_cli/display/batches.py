@@ -15,7 +15,7 @@ from condor_cli.display.layout import CUT, FIT, Column, Layout, shown
 from condor_cli.display.rows import write_rows
 from condor_cli.jobs import status
 
-_OTHER_COLUMNS_WIDTH = 55
+_OTHER_COLUMNS_WIDTH = 52
 _NARROWEST_NAME = 10
 
 
@@ -88,8 +88,8 @@ def write_batches(
 ) -> None:
     """`unqueued` counts each cluster's jobs that are yet to come; its other absent jobs are done.
 
-    It is None if the pages may lack jobs that are still queued. Names are cut so that a line fits
-    in `name_room` characters, if given.
+    It is None if the pages may lack jobs that are still queued. Names are cut so that a line has
+    about `name_room` characters, if given.
     """
     batches = _gather(pages, unqueued)
     columns = {
@@ -158,7 +158,7 @@ def _layout(table: AdTable, name_room: int, always_hold: bool) -> Layout:
     owner_width = longest("owner") if longest("owner") > 4 else 8 if table else 5
     name_width = max(longest("name"), _NARROWEST_NAME) if table else 12
     if name_room:
-        room = name_room - _OTHER_COLUMNS_WIDTH - owner_width
+        room = name_room - _OTHER_COLUMNS_WIDTH - longest("owner") - longest("ids")
         name_width = min(name_width, max(room, _NARROWEST_NAME))
     columns = [
         Column("OWNER", lambda ads: ads.values("owner"), -owner_width),

@@ -113,7 +113,7 @@ def factory_layout() -> Layout:
         Column("", lambda ads: [""] * len(ads), -3, prefixed=False),
         _owner_column(),
         _date_column("  SUBMITTED", "QDate"),
-        count_column("LIMIT", "JobMaterializeLimit", 6),
+        count_column(" LIMIT", "JobMaterializeLimit", 6),
         count_column("PRESNT", "JobsPresent", 6),
         count_column("  RUN ", "JobsRunning", 6),
         count_column("  IDLE", "JobsIdle", 6),

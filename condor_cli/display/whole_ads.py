@@ -39,7 +39,7 @@ class Form(NamedTuple):
 
 def ad_form(name: str, tool: str) -> Form:
     """The tools differ in their blank lines, and in what they print for no ads."""
-    if name == "long":
+    if name in ("long", "auto"):
         return Form("{} = ".format, unparse, "\n", empty_ad="" if tool == "condor_q" else None)
     from condor_cli.classad import forms
 

@@ -126,3 +126,8 @@ $ await 1 condor_history -af ProcId
 $ condor_history
 |  ID          OWNER            SUBMITTED   RUN_TIME   ST   COMPLETED CMD
 | 1.1          alice          <DATE+TIME>   0+00:0M:SS X              sleep 60
+$ condor_q -totals -af Jobs Idle Held AllusersJobs
+| 6 4 2 6
+| 
+$ condor_status -schedd -af:j MyType
+| Scheduler

@@ -46,10 +46,10 @@ $ pr 'SELECT LABEL FIELDPREFIX "<" FIELDSUFFIX ">"' S 'I NOPREFIX' 'Owner NOSUFF
 |    S = abc>  I = 5><Owner = al<              R = 1.5
 | S = undefined>I = undefined><Owner = bob<        R = undefined
 | S = abcdefghij>  I = 1234567><  Owner = c<           R = 100.25
-$ pr SELECT Owner JobStatus 'GROUP BY' 'JobStatus DESCENDING'
+$ pr SELECT Owner JobStatus 'GROUP BY' '9 - JobStatus'
 | 
 | 
 | Owner JobStatus
-| al    1        
-| bob   2        
 | c     5        
+| bob   2        
+| al    1        

@@ -1,0 +1,75 @@
+import contextlib
+import fcntl
+import os
+import pty
+import re
+import struct
+import termios
+
+import pytest
+
+JOBS = [
+    (1, 2, "JobUniverse = 7"),
+    (2, 2, 'JobUniverse = 7\nDAGManJobId = 1\nDAGNodeName = "inner"'),
+    (3, 5, 'DAGManJobId = 1\nDAGNodeName = "last"'),
+    (4, 1, 'DAGManJobId = 2\nDAGNodeName = "deep"'),
+    (5, 1, 'JobBatchName = "[bold]\x1b]0;title\x07"\nArgs = "' + "word " * 30 + '"'),
+]
+
+
+@pytest.fixture
+def screen(terminal):
+    common = 'ProcId = 0\nOwner = "alice"\nCmd = "/bin/x"\nQDate = 1\nServerTime = 9'
+    ads = (f"ClusterId = {n}\nJobStatus = {status}\n{more}\n{common}\n" for n, status, more in JOBS)
+    terminal.write("ads", "\n".join(ads))
+
+    def show(options, variables="TERM=xterm NO_COLOR=", columns=200):
+        ours, theirs = pty.openpty()
+        fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("4H", 24, columns, 0, 0))
+        process = terminal.start(f"{variables} condor_q -jobads ads {options}", stdout=theirs)
+        os.close(theirs)
+        seen = b""
+        with contextlib.suppress(OSError):  # how Linux says that the other end has closed
+            while data := os.read(ours, 65536):
+                seen += data
+        os.close(ours)
+        assert process.communicate()[1] == ""
+        return seen.decode().replace("\r\n", "\n")
+
+    return show
+
+
+def plain(text):
+    return re.sub(r"\x1b\[[0-9;]*m", "", text)
+
+
+def test_a_terminal_has_the_same_words_in_colour(screen, terminal):
+    shown = screen("-nobatch 1 2 3 4")
+    assert "\x1b[1;31mH" in shown
+    assert plain(shown).split() == terminal.out("condor_q -jobads ads -nobatch 1 2 3 4").split()
+
+
+def test_no_color_is_honoured(screen):
+    assert "\x1b" not in screen("-nobatch", "TERM=xterm NO_COLOR=1")
+
+
+def test_a_dag_is_a_tree(screen):
+    labels = [line[9:26].rstrip() for line in plain(screen("-dag 1")).splitlines()[4:8]]
+    assert labels == ["alice", "├─ inner", "│  └─ deep", "└─ last"]
+
+
+@pytest.mark.parametrize("options", ["", "-l", "-af JobBatchName", "-format %s JobBatchName"])
+def test_users_text_is_neither_markup_nor_escape_codes(screen, options):
+    assert "[bold]\ufffd]0;title\ufffd" in screen(options)
+
+
+def test_lines_fit_the_terminal_unless_wide(screen):
+    assert max(map(len, plain(screen("-nobatch", columns=80)).splitlines())) == 80
+    assert plain(screen("-nobatch -wide", columns=80)).count("word") == 30
+
+
+@pytest.mark.parametrize("command", ["condor_q", "condor_status", "condor_history", "condor_q -x-"])
+def test_piped_output_never_loads_rich(terminal, command):
+    imports = terminal.run(f"PYTHONPROFILEIMPORTTIME=1 {command}").stderr
+    assert re.search(r"\| +click\b", imports)
+    assert not re.search(r"\| +rich\b", imports)
