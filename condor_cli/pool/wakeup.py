@@ -99,14 +99,15 @@ def _spawn(folder: StateFolder, lock: int, pipe: int) -> int:
     environment.pop(MARK_VARIABLE, None)
     if os.path.exists(environment.get("CONDOR_CONFIG", "")):
         environment["CONDOR_CONFIG"] = os.path.abspath(environment["CONDOR_CONFIG"])
-    return os.posix_spawn(
-        sys.executable,
-        [sys.executable, "-c", _PROGRAM, folder.path],
-        environment,
-        file_actions=[
-            *((os.POSIX_SPAWN_OPEN, stream, os.devnull, os.O_RDWR, 0) for stream in range(3)),
-            (os.POSIX_SPAWN_DUP2, lock, LOCK_DESCRIPTOR),
-            (os.POSIX_SPAWN_DUP2, pipe, WAKE_DESCRIPTOR),
-        ],
-        setsid=True,
-    )
+    streams = [(os.POSIX_SPAWN_OPEN, stream, os.devnull, os.O_RDWR, 0) for stream in range(3)]
+    actions = [
+        *streams,
+        (os.POSIX_SPAWN_DUP2, lock, LOCK_DESCRIPTOR),
+        (os.POSIX_SPAWN_DUP2, pipe, WAKE_DESCRIPTOR),
+    ]
+    command = [sys.executable, "-c", _PROGRAM, folder.path]
+    try:
+        return os.posix_spawn(command[0], command, environment, file_actions=actions, setsid=True)
+    except NotImplementedError:  # a Python built for old C libraries, as conda's is
+        command[2] = "import os; os.setsid(); " + _PROGRAM
+        return os.posix_spawn(command[0], command, environment, file_actions=actions)
