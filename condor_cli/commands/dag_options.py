@@ -6,18 +6,18 @@ import os
 import sys
 import time
 from collections.abc import Mapping
+from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
 from condor_cli.commands.dialect import Decorated, option, refused
 from condor_cli.dag.files import Sources
-from condor_cli.dag.launch import PROGRAM
-from condor_cli.dag.options import Options
+from condor_cli.dag.options import PROGRAM, Options
 from condor_cli.dag.parser import parse_dag
-from condor_cli.dag.rescue import apply_rescue, starting_point
+from condor_cli.dag.rescue import resume
 from condor_cli.dag.settings import dag_config, read_settings
-from condor_cli.errors import UserError
+from condor_cli.errors import Hint, UserError
 from condor_cli.jobs.ids import job_id
 from condor_cli.jobs.status import REMOVED
 from condor_cli.store.dags import lock_holder
@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from condor_cli.pool.pool import Pool
 
 _LEAVING_SECONDS = 10
+_CHECKED = 1000
 
 
 def _limit(name: str, what: str) -> Any:
@@ -140,14 +141,25 @@ def check_dag(pool: Pool, folder: str, options: Options) -> Checked:
     dag = parse_dag(options.files, sources.read, options.use_dag_dir)
     config = dag_config(pool.folder, os.environ, folder, dag, options)
     read_settings(config, options, folder, 0)
-    automatic = config.flag("DAGMAN_AUTO_RESCUE")
     afresh = options._replace(auto_rescue=0) if options.force else options
-    resumed, number = starting_point(folder, afresh, automatic)
-    if resumed:
-        apply_rescue(dag, sources.read(resumed), resumed)
-    for hint in dag.hints:
+    resumed, number = resume(dag, sources, afresh, config)
+    for hint in [*dag.hints, *_missing_files(folder, dag)]:
         print(hint, file=sys.stderr)
     return Checked(dag, config, resumed, number)
+
+
+def _missing_files(folder: str, dag: Dag) -> list[Hint]:
+    """Of the first nodes only, since those may write the files of later ones."""
+    first = (
+        node
+        for node in dag.nodes
+        if not (
+            node.needs or node.pre or node.noop or node.done or node.inline or node is dag.final
+        )
+    )
+    paths = dict.fromkeys(os.path.join(node.folder, node.file) for node in islice(first, _CHECKED))
+    missing = [path for path in paths if not os.path.exists(os.path.join(folder, path))]
+    return [Hint(f"{path} does not exist, so its nodes will fail.") for path in missing[:1]]
 
 
 def require_not_running(pool: Pool, options: Options) -> None:

@@ -25,6 +25,10 @@ class Sources:
 
 def replace_file(path: str, pieces: Iterable[str], durable: bool = False) -> None:
     """A reader, or whoever comes after a crash, finds the old file or the whole new one."""
+    path = os.path.realpath(path)
+    if os.path.exists(path) and not os.path.isfile(path):  # such as /dev/null
+        append_text(path, "".join(pieces))
+        return
     draft = path + ".tmp"
     try:
         with open(draft, "wb") as file:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from condor_cli.dag.dag_commands import inserted_variables
 from condor_cli.dag.files import remove_file, replace_file
-from condor_cli.dag.options import Options, to_arguments
+from condor_cli.dag.options import PROGRAM, Options, to_arguments
 from condor_cli.dag.rescue import set_aside
 from condor_cli.errors import UserError
 from condor_cli.jobs.arguments import join_quoted, wrap
@@ -21,8 +21,6 @@ from condor_cli.version import CONDOR_VERSION
 if TYPE_CHECKING:
     from condor_cli.config.knobs import Config
     from condor_cli.dag.model import Dag
-
-PROGRAM = "condor_dagman"
 
 _PASSED_VARIABLES = (
     "CONDOR_CONFIG,CONDOR_CLI_STATE,_CONDOR_*,PATH,PYTHONPATH,PERL*,PEGASUS_*,TZ,HOME,USER,LANG,"

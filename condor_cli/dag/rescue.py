@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import time
 from collections.abc import Mapping
+from typing import TYPE_CHECKING
 
 from condor_cli.dag.lines import read_lines
 from condor_cli.dag.model import ORDINARY, Dag, Kind
@@ -14,7 +15,12 @@ from condor_cli.dag.scope import Scope
 from condor_cli.dag.states import UNTRIED, Record, State
 from condor_cli.errors import UserError
 
+if TYPE_CHECKING:
+    from condor_cli.config.knobs import Config
+    from condor_cli.dag.files import Sources
+
 MOST_RESCUE_FILES = 999
+_LONGEST_GAP = 100
 
 
 def rescue_name(options: Options, number: int) -> str:
@@ -22,10 +28,14 @@ def rescue_name(options: Options, number: int) -> str:
 
 
 def rescue_numbers(folder: str, options: Options) -> list[int]:
-    """Those of the DAG's rescue files, rising."""
-    place, stem = os.path.split(os.path.join(folder, options.rescue_stem))
-    endings = (name[len(stem) :] for name in os.listdir(place) if name.startswith(stem))
-    return sorted(int(end) for end in endings if len(end) == 3 and end.isascii() and end.isdigit())
+    """Those of the DAG's rescue files, rising. Its folder may be too large to list."""
+    numbers: list[int] = []
+    for number in range(1, MOST_RESCUE_FILES + 1):
+        if number > (numbers[-1] if numbers else 0) + _LONGEST_GAP:
+            break
+        if os.access(os.path.join(folder, rescue_name(options, number)), os.F_OK):
+            numbers.append(number)
+    return numbers
 
 
 def set_aside(folder: str, options: Options, after: int) -> list[str]:
@@ -37,8 +47,15 @@ def set_aside(folder: str, options: Options, after: int) -> list[str]:
     return names
 
 
-def starting_point(folder: str, options: Options, automatic: bool) -> tuple[str, int]:
-    """The file to go on from, if any, and its number if it is a numbered rescue file."""
+def resume(dag: Dag, sources: Sources, options: Options, config: Config) -> tuple[str, int]:
+    """Apply the file to go on from, if any. Returns it, and its number if it is a numbered one."""
+    name, number = _starting_point(sources.folder, options, config.flag("DAGMAN_AUTO_RESCUE"))
+    if name:
+        apply_rescue(dag, sources.read(name), name, config.integer("DAGMAN_USE_STRICT") > 0)
+    return name, number
+
+
+def _starting_point(folder: str, options: Options, automatic: bool) -> tuple[str, int]:
     if options.load_save:
         return save_path(options.load_save), 0
     if options.rescue_file:
@@ -49,7 +66,8 @@ def starting_point(folder: str, options: Options, automatic: bool) -> tuple[str,
     return (rescue_name(options, number), number) if number else ("", 0)
 
 
-def apply_rescue(dag: Dag, text: str, file: str) -> None:
+def apply_rescue(dag: Dag, text: str, file: str, strict: bool) -> None:
+    """Unless `strict`, lines about nodes that the DAG no longer has are only warned of."""
     scope = Scope(dag, "", "")
     scope.nodes = dag.by_name
     for line in read_lines(text, file):
@@ -61,7 +79,9 @@ def apply_rescue(dag: Dag, text: str, file: str) -> None:
             NODE_COMMANDS[line.keyword](scope, line)
         except UserError as error:
             error.remedy = "Delete that line, or start the DAG afresh with -force."
-            raise
+            if strict:
+                raise
+            scope.hint(line, error.cause)
 
 
 def rescue_heading(file: str) -> str:

@@ -102,7 +102,7 @@ class Workflow:
         return None
 
     def next_submission(self) -> Node | None:
-        """A node to submit. Answer with `submitted`, `submit_failed` or `put_back`."""
+        """A node to submit. Answer with one of the next four events."""
         if self.is_halted:
             return None
         if self._special:
@@ -124,17 +124,21 @@ class Workflow:
         self._store(node, State.SUBMITTED, self.record(node)._replace(cluster=cluster, size=size))
         self.progress = self.progress._replace(jobs_submitted=self.progress.jobs_submitted + size)
 
+    def passed_over(self, node: Node) -> None:
+        """A NOOP node counts as one job that succeeded."""
+        self.progress = self.progress._replace(jobs_submitted=self.progress.jobs_submitted + 1)
+        self.jobs_ended(node, 0, {0: 1}, "")
+
     def submit_failed(self, node: Node) -> None:
         self.jobs_ended(node, SUBMIT_FAILED, {}, "Job submit failed")
 
     def jobs_ended(self, node: Node, code: int, exits: Mapping[int, int], detail: str) -> None:
         """`code` is the first failure's, and `exits` counts the jobs that were not removed."""
         record, progress, good = self.record(node), self.progress, exits.get(0, 0)
-        if record.size:
-            self.progress = progress._replace(
-                jobs_succeeded=progress.jobs_succeeded + good,
-                jobs_failed=progress.jobs_failed + record.size - good,
-            )
+        self.progress = progress._replace(
+            jobs_succeeded=progress.jobs_succeeded + good,
+            jobs_failed=progress.jobs_failed + max(0, record.size - good),
+        )
         record = record._replace(
             job_return=code,
             exit_codes=tuple(sorted(exits.items())),

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from condor_cli.classad.ad import MISSING, Ad
 from condor_cli.dag.files import remove_file, replace_file
+from condor_cli.dag.options import is_dag_job
 from condor_cli.dag.rescue import rescue_heading, rescue_text
 from condor_cli.errors import Hint
 from condor_cli.jobs.holds import Reason
@@ -45,27 +46,22 @@ def tree_hold_of(job: Ad) -> TreeHold | None:
 
 
 def hold_trees(txn: Transaction, jobs: JobTable, reason: Reason, drain: bool) -> Outcome:
-    started = dags.started_dags(txn.database)
     outcome = Outcome([], {})
-    for root, named, members in _trees(txn, jobs, started):
+    for root, named, members in _trees(txn, jobs):
         hold = TreeHold(root, drain)
         changed = False
         for page in members:
-            is_dag = [cluster_of(job) in started for job in page.ids]
-            for dag in (True, False):
-                part = page.take([row for row in range(len(page)) if is_dag[row] is dag])
-                changed |= hold_for_tree(txn, part, reason, hold, dag)
+            changed |= hold_for_tree(txn, page, reason, hold)
         _report(outcome, named, changed)
     return outcome
 
 
-def hold_for_tree(
-    txn: Transaction, jobs: JobTable, reason: Reason, hold: TreeHold, are_dags: bool = False
-) -> bool:
+def hold_for_tree(txn: Transaction, jobs: JobTable, reason: Reason, hold: TreeHold) -> bool:
     """Returns whether any of the jobs is held or draining because of this."""
     changed = False
-    for alike in jobs.split(("JobStatus", "NumHolds", *_MARKS)) if jobs else ():
+    for alike in jobs.split(("JobUniverse", "Cmd", "JobStatus", "NumHolds", *_MARKS)):
         job = alike.ad(0)
+        are_dags = is_dag_job(job.get("JobUniverse"), job.get("Cmd"))
         status, holds = job.integer("JobStatus"), job.integer("NumHolds")
         if status == HELD and are_dags:
             earlier = tree_hold_of(job) or hold._replace(releases=False)
@@ -83,7 +79,7 @@ def release_trees(txn: Transaction, jobs: JobTable, reason: Reason) -> Outcome:
     """A sub-DAG that was paused by itself stays so when the DAG above it is released."""
     unmarked = dict.fromkeys(_MARKS, MISSING)
     outcome = Outcome([], {})
-    for root, named, members in _trees(txn, jobs, dags.started_dags(txn.database)):
+    for root, named, members in _trees(txn, jobs):
         paused = tree_hold_of(named.ad(0)) is not None
         asked = set(map(cluster_of, named.ids))
         changed = False
@@ -158,10 +154,9 @@ def _with_descendants(txn: Transaction, clusters: Iterable[int], started: set[in
     return tree
 
 
-def _trees(
-    txn: Transaction, jobs: JobTable, started: set[int]
-) -> Iterator[tuple[int, JobTable, Iterable[JobTable]]]:
+def _trees(txn: Transaction, jobs: JobTable) -> Iterator[tuple[int, JobTable, Iterable[JobTable]]]:
     """Each topmost cluster of `jobs`, those of `jobs` in its tree, and the whole tree's jobs."""
+    started = dags.started_dags(txn.database)
     rows: dict[int, list[int]] = {}
     for row, job in enumerate(jobs.ids):
         rows.setdefault(cluster_of(job), []).append(row)

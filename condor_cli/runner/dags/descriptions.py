@@ -44,6 +44,22 @@ class Staged(NamedTuple):
 
 
 def stage_node(context: Context, node: Node, retry: int, cluster: int) -> Staged:
+    try:
+        staged, hints = _stage(context, node, retry, cluster)
+    except UserError as error:
+        error.where = _in_dag_file(node, error.where)
+        raise
+    return Staged(staged, [hint._replace(where=_in_dag_file(node, hint.where)) for hint in hints])
+
+
+def _in_dag_file(node: Node, where: Origin | None) -> Origin | None:
+    """The lines of an inline description count from its own start."""
+    if node.inline and where and where.file == node.inline.where.file:
+        return Origin(where.file, node.inline.where.line + where.line - 1)
+    return where
+
+
+def _stage(context: Context, node: Node, retry: int, cluster: int) -> Staged:
     pool, job, dag, settings, macros, attributes = context
     folder = os.path.normpath(job.path(node.folder))
     priority = settings.priority + node.priority
@@ -60,7 +76,7 @@ def stage_node(context: Context, node: Node, retry: int, cluster: int) -> Staged
         (after if appends else before)[variable] = value
     own: dict[str, Term] = {"DAGNodeName": node.name, "DAGParentNodeNames": parents}
     own["SubmitEventNotes"] = f"DAG Node: {node.name}"
-    if settings.record_retry:
+    if settings.record_retry and node.retries:
         own["DAGManNodeRetry"] = retry
     description = _description(context, node, folder, priority, retry)
     submitter = Submitter(pool.config, pool.owner, folder, job.environment, int(time.time()))
@@ -86,9 +102,7 @@ def _description(
     context: Context, node: Node, folder: str, priority: int, retry: int
 ) -> Description:
     if node.inline:
-        text, (file, line) = node.inline
-        # Blank lines in front make messages give the line in the DAG file.
-        return Description("\n" * (line - 1) + text, file)
+        return Description(node.inline.text, node.inline.where.file)
     if node.kind is not Kind.SUBDAG:
         return Description.read(node.file, folder)
     options = context.job.options.for_subdag(node.file, priority, retry)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import time
 from collections.abc import Mapping
@@ -63,8 +64,9 @@ class Loaded(NamedTuple):
 def load_stored(job: DagJob, stored: Stored) -> Loaded:
     plan = stored.plan
     sources = Sources(job.folder, stored.texts)
-    dag = parse_dag(job.options.files, sources.read, job.options.use_dag_dir)
-    _apply_rescue(dag, sources, plan.resumed_from)
+    dag = _parse(job.options, sources)
+    if name := plan.resumed_from:
+        rescue.apply_rescue(dag, sources.read(name), name, strict=False)
     workflow = Workflow(dag, Settings(**plan.settings), stored.records, stored.progress)
     return Loaded(workflow, plan, with_dag_environment(job.options, dag))
 
@@ -73,11 +75,10 @@ def load_new(job: DagJob, state: StateFolder) -> Loaded:
     """Also empties the nodes' log, which does no harm if repeated."""
     folder, options = job.folder, job.options
     sources = Sources(folder)
-    dag = parse_dag(options.files, sources.read, options.use_dag_dir)
+    dag = _parse(options, sources)
     config = dag_config(state, job.environment, folder, dag, options)
     settings = read_settings(config, options, folder, job.cluster)
-    resumed, number = rescue.starting_point(folder, options, config.flag("DAGMAN_AUTO_RESCUE"))
-    _apply_rescue(dag, sources, resumed)
+    resumed, number = rescue.resume(dag, sources, options, config)
     if options.rescue_number:
         rescue.set_aside(folder, options, options.rescue_number)
     following = max(rescue.rescue_numbers(folder, options), default=0) + 1
@@ -98,6 +99,9 @@ def load_new(job: DagJob, state: StateFolder) -> Loaded:
     return Loaded(workflow, plan, with_dag_environment(options, dag), sources.texts)
 
 
-def _apply_rescue(dag: Dag, sources: Sources, name: str) -> None:
-    if name:
-        rescue.apply_rescue(dag, sources.read(name), name)
+def _parse(options: Options, sources: Sources) -> Dag:
+    gc.disable()  # scanning the growing graph for cycles would double the time
+    try:
+        return parse_dag(options.files, sources.read, options.use_dag_dir)
+    finally:
+        gc.enable()

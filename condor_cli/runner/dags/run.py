@@ -84,7 +84,6 @@ class Run:
         self.jobs.catch_up(txn)
 
     def may_start(self) -> bool:
-        self.look_for_halt_file()
         return self._is_active() and not self.workflow.is_halted
 
     def look_for_halt_file(self) -> bool:

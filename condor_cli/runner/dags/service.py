@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import os
 import time
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from condor_cli.dag.launch import PROGRAM
+from condor_cli.dag.options import is_dag_job
 from condor_cli.jobs.holds import HoldCode, Reason
 from condor_cli.jobs.ids import PROC_BITS, JobId, job_id, proc_of
 from condor_cli.jobs.status import COMPLETED, HELD, IDLE, SCHEDULER
@@ -43,8 +42,8 @@ class DagService(Service):
     def jobs_changed(self, txn: Transaction, jobs: JobTable, gone: Sequence[JobId]) -> None:
         if SCHEDULER in (universes := jobs.column("JobUniverse")):
             for row, universe in enumerate(universes):
-                if universe == SCHEDULER:
-                    self._scheduler_job_changed(txn, jobs, row)
+                if is_dag_job(universe, jobs.column("Cmd")[row]):
+                    self._dag_job_changed(txn, jobs, row)
         if not self._drivers:
             return
         owners = self._owners
@@ -96,10 +95,8 @@ class DagService(Service):
     def _wake(self, cluster: int) -> None:
         self._awake[cluster] = None
 
-    def _scheduler_job_changed(self, txn: Transaction, jobs: JobTable, row: int) -> None:
-        job, program = jobs.ids[row], jobs.column("Cmd")[row]
-        if not isinstance(program, str) or os.path.basename(program) != PROGRAM:
-            return
+    def _dag_job_changed(self, txn: Transaction, jobs: JobTable, row: int) -> None:
+        job = jobs.ids[row]
         if proc_of(job):
             reason = Reason("A cluster can run only one DAG.", HoldCode.FailedToCreateProcess)
             txn.apply(jobs.take([row]), Action.HOLD, reason)

@@ -79,7 +79,7 @@ class Submissions:
         journal.event(node, "SUBMIT", job_id(0, NOOP_PROC))
         journal.job_ended(node, job_id(0, NOOP_PROC), 0)
         journal.jobs_ended(node, 0)
-        self._run.workflow.jobs_ended(node, 0, {0: 1}, "")
+        self._run.workflow.passed_over(node)
 
     def _context(self) -> Context:
         run, workflow = self._run, self._run.workflow
