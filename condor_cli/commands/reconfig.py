@@ -25,6 +25,6 @@ def main() -> None:
     pool = open_pool()
     check_knobs(pool.config)
     load_machine(pool, int(time.time()))
-    if not wakeup.send(pool.folder, wakeup.RECONFIGURE) and not pool.queue.is_empty():
+    if not wakeup.send(pool.folder, wakeup.RECONFIGURE) and pool.queue.size():
         pool.wake_runner(wakeup.RECONFIGURE)
     print('Sent "Reconfig" command to local master')

@@ -38,6 +38,8 @@ _MATCHED = "MATCH_EXP_"
 # A job that exits at once and is requeued for ever must not fill the disk with its log.
 _FREE_RERUNS = 5
 _RERUN_SECONDS = 1.0
+# The milestones of a run that is over within this time need no commits of their own.
+_BRIEF_SECONDS = 0.02
 
 
 class _Tenant:
@@ -150,8 +152,11 @@ class LocalJobs(Service):
             self._record_usage(txn)
 
     def next_due(self) -> float | None:
-        if self._executor.news or self._updates_due:
+        news = self._executor.news.values()
+        if self._updates_due or any(attempt.is_over for attempt in news):
             return 0
+        if news:
+            return min(attempt.began for attempt in news) + _BRIEF_SECONDS
         return self._deferrals.alarms.next_due()
 
     def busy(self) -> bool:

@@ -45,8 +45,8 @@ class Loop:
         self._retry_at = 0.0
         self._last_complaint = ""
         self._new_config: Config | None = None
+        self._files = (*map(pool.folder.file, ("runner.lock", "runner.wake")), pool.database.path)
         self._identity = self._files_identity()
-        self._homeless = False
         self._queue_version = 0
         self._signalled = False
         self._delivery: Timer | None = None
@@ -69,7 +69,7 @@ class Loop:
 
     def _serve(self) -> bool:
         idle_since: float | None = None
-        while not self._homeless:
+        while self._files_identity() == self._identity:
             crew, now = self._crew, time.monotonic()
             due = self._retry_at if crew is None else 0 if self._requests else crew.next_due()
             if due is not None and due <= now:
@@ -249,7 +249,6 @@ class Loop:
         """Notice what no command tells us of."""
         self._reactor.call_later(_HEARTBEAT_SECONDS, self._heartbeat)
         if self._files_identity() != self._identity:
-            self._homeless = True
             return
         try:
             self._look_at_config(force=False)
@@ -262,10 +261,8 @@ class Loop:
 
     def _files_identity(self) -> object:
         """Differs once the state folder has been deleted, or made again."""
-        folder = self._pool.folder
-        paths = (folder.file("runner.lock"), folder.file("runner.wake"), self._pool.database.path)
         try:
-            return [os.stat(path).st_ino for path in paths]
+            return [os.stat(path).st_ino for path in self._files]
         except (FileNotFoundError, NotADirectoryError):
             return None
         except OSError:

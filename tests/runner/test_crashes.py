@@ -136,3 +136,31 @@ def test_a_job_may_revive_the_runner_that_ends_it(terminal, jobs):
     jobs.let_go(1)
     jobs.wait(1)
     assert terminal.events("log.1") == "000 001 004 001 005"
+
+
+def test_leftovers_are_found_though_the_scratch_folders_were_deleted(terminal, jobs):
+    job = jobs.started(jobs.submit())
+    terminal.kill_runner()
+    (terminal.state / "execute").rename(terminal.top / "gone")
+    terminal.out("condor_off")
+    assert not jobs.is_alive(job)
+
+
+def test_no_attribute_of_one_job_can_harm_the_runner(terminal, jobs):
+    names = """
+        Cmd Iwd In Out Err Args Environment JobPrio KillSig DeferralTime DeferralWindow CronHour
+        AllowedJobDuration PeriodicHold OnExitHold OnExitHoldSubCode LeaveJobInQueue TransferInput
+        TransferOutput TransferOutputRemaps MaxTransferInputMB ImageSize NumJobStarts RemoteUserCpu
+        IsNoopJob RemoteIwd ResidentSetSize JobMaxVacateTime TransformOnEvict DiskUsage
+    """.split()
+    values = ["undefined", "error", "-1", "1e300", 'real("NaN")', '"a\'b"', '""', "{1}", "[a=1]"]
+    chance = random.Random(4)
+    terminal.configure(PERIODIC_EXPR_INTERVAL=0.2)
+    for name in names:
+        rows = [f"{chance.choice(['YES', 'NO'])} {value}" for value in values]
+        queue = ["queue should_transfer_files, odd from (", *rows, ")"]
+        usual = ["executable = /bin/sh", "arguments = /dev/null", f"log = {terminal.folder}/log"]
+        terminal.write(f"{name}.sub", "\n".join([*usual, f"MY.{name} = $(odd)", *queue]))
+    terminal.out("condor_submit *.sub")
+    assert jobs.run(script="echo unharmed") == "unharmed\n"
+    assert "A turn failed" not in jobs.runner_log()

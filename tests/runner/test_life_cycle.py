@@ -130,3 +130,18 @@ def test_tail_shows_a_sandboxed_jobs_output_and_follows_it(terminal, jobs):
     jobs.let_go(1)
     assert (following.stdout.read(), following.wait()) == ("last\n", 0)
     assert "has finished" in terminal.error("condor_tail 1.0")
+
+
+def test_a_submit_warns_of_a_knob_that_keeps_the_runner_from_starting(terminal, jobs):
+    terminal.configure(SYSTEM_PERIODIC_HOLD="1 +* 2")
+    warning = terminal.run("condor_submit", "executable = /bin/sh\nqueue").stderr
+    assert warning.startswith("WARNING") and "condor_config, line 6" in warning
+
+
+def test_reconfig_starts_a_runner_for_jobs_that_may_now_run(terminal, jobs):
+    terminal.configure(START="False", RUNNER_LINGER_TIME=0)
+    jobs.submit()
+    wait_until(lambda: not terminal.processes(), "the runner's leaving")
+    terminal.configure(START="True")
+    terminal.out("condor_reconfig")
+    jobs.started(1)

@@ -69,8 +69,10 @@ class Layout:
         self.job = job
         self.scratch = scratch
         self.sandboxed = sandboxed
-        self.iwd = job.text("Iwd", "/")
-        self.folder = scratch if sandboxed else job.text("RemoteIwd") or self.iwd
+        self.iwd = os.path.join("/", job.text("Iwd"))
+        self.folder = scratch if sandboxed else self.iwd
+        if not sandboxed and (elsewhere := job.text("RemoteIwd")):
+            self.folder = os.path.join(self.iwd, elsewhere)
 
     def transfers(self, attribute: str) -> bool:
         return self.sandboxed and self.job.flag(attribute, True)

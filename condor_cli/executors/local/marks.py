@@ -42,9 +42,9 @@ class Marks(Protocol):
 
 
 def pool_number(folder: str) -> int:
-    """The high bits of all marks of the pool whose jobs run under this folder."""
-    identity = f"{os.stat(folder).st_ino} {os.path.realpath(folder)}"
-    return 1 << 30 | zlib.crc32(os.fsencode(identity)) >> 2
+    """The high bits of a pool's marks: they stay if `folder` is made again, or its parent moved."""
+    parent = os.stat(os.path.dirname(folder))
+    return 1 << 30 | zlib.crc32(f"{parent.st_dev} {parent.st_ino}".encode()) >> 2
 
 
 def new_mark(pool: int) -> Mark:
