@@ -5,6 +5,7 @@ from __future__ import annotations
 from datetime import date, datetime, time, timedelta
 
 from condor_cli.classad.ad import Ad
+from condor_cli.classad.expr import to_term, unparse
 from condor_cli.errors import UserError
 
 _FIELDS = (
@@ -38,7 +39,7 @@ def next_run(job: Ad, after: int) -> int:
 def _values(job: Ad, name: str, lowest: int, highest: int) -> list[int]:
     """The numbers that a list of `N`, `A-B` and `*`, each perhaps with `/STEP`, stands for."""
     value = job.value(name)
-    text = "*" if value is None else str(value)
+    text = "*" if value is None else value if isinstance(value, str) else unparse(to_term(value))
     values: set[int] = set()
     for part in text.replace(" ", "").split(","):
         span, slash, step = part.partition("/")

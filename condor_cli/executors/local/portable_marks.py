@@ -1,7 +1,7 @@
 """Marks for systems that cannot carry one in a resource limit, such as macOS.
 
-A process belongs to a tree if its environment has the mark, if it is in the session of the tree's
-first process (known by pid and start time, in a file), or if its parent belongs.
+A process belongs to a tree if its environment has the mark, if it is in the session or group of
+the tree's first process (known by pid and start time, in a file), or if its parent belongs.
 """
 
 from __future__ import annotations
@@ -76,9 +76,10 @@ class PortableMarks:
             os.unlink(self._file(mark))
 
     def _mark_of(self, process: psutil.Process) -> Mark | None:
-        known = self._members.get(process) or self._sessions.get(os.getsid(process.pid))
-        if known:
-            return known
+        pid, leaders = process.pid, self._sessions
+        known = self._members.get(process) or leaders.get(os.getsid(pid))
+        if mark := known or leaders.get(os.getpgid(pid)):
+            return mark
         text = process.environ().get(MARK_VARIABLE, "")
         return int(text) if text.isdecimal() and pool_of(int(text)) == self._pool else None
 

@@ -8,6 +8,7 @@ import sys
 import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import TYPE_CHECKING
 
 from condor_cli.executors.interface import Exit
@@ -62,18 +63,22 @@ class Trees:
         streams: Sequence[int],
         on_end: Callable[[Tree], object],
     ) -> Tree:
-        """Start a session of its own. `on_end` is called when no process of it is left."""
+        """Start a process group. `on_end` is called when no process of it is left."""
 
         def start(variables: dict[str, str]) -> int:
-            return os.posix_spawn(
+            spawn = partial(
+                os.posix_spawn,
                 command[0],
                 list(command),
                 variables,
                 file_actions=[(os.POSIX_SPAWN_DUP2, fd, n) for n, fd in enumerate(streams)],
-                setsid=True,
                 setsigmask=(),
                 setsigdef=_DEFAULT_SIGNALS,
             )
+            try:
+                return spawn(setsid=True)
+            except NotImplementedError:  # a Python built for an old C library, as conda's is
+                return spawn(setpgroup=0)
 
         mark = new_mark(self._pool)
         # posix_spawn cannot change folder. Other threads use absolute paths, so they do not mind.
