@@ -107,29 +107,7 @@ def _spawn(folder: StateFolder, lock: int, pipe: int) -> int:
     ]
     command = [sys.executable, "-c", _PROGRAM, folder.path]
     try:
-        command = [sys.executable, "-c", _PROGRAM, folder.path]
-    nothing = os.open(os.devnull, os.O_RDWR)
-    spare = fcntl.fcntl(nothing, fcntl.F_DUPFD_CLOEXEC, 10)
-    os.close(nothing)
-    places = [(spare, 0), (spare, 1), (spare, 2), (lock, LOCK_DESCRIPTOR), (pipe, WAKE_DESCRIPTOR)]
-    try:
-        actions = [(os.POSIX_SPAWN_DUP2, *place) for place in places]
         return os.posix_spawn(command[0], command, environment, file_actions=actions, setsid=True)
-    except NotImplementedError:  # a Python built for an old C library, as conda's is
-        return _fork_and_execute(command, environment, places)
-    finally:
-        os.close(spare)
-
-
-def _fork_and_execute(
-    command: list[str], environment: dict[str, str], places: list[tuple[int, int]]
-) -> int:
-    if pid := os.fork():
-        return pid
-    try:
-        os.setsid()
-        for place in places:
-            os.dup2(*place)
-        os.execve(command[0], command, environment)
-    finally:
-        os._exit(1)
+    except NotImplementedError:  # a Python built for old C libraries, as conda's is
+        command[2] = "import os; os.setsid(); " + _PROGRAM
+        return os.posix_spawn(command[0], command, environment, file_actions=actions)
