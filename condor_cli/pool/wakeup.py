@@ -80,6 +80,8 @@ def wake_or_start(folder: StateFolder, request: bytes) -> None:
     # Out of the way first, as either may already have the number that the other is to get.
     lock, pipe = (fcntl.fcntl(descriptor, fcntl.F_DUPFD_CLOEXEC, 10) for descriptor in role)
     try:
+        if request != WAKE:  # a runner that starts takes a turn anyway
+            os.write(pipe, request)
         record_pid(lock, _spawn(folder, lock, pipe))
     finally:
         for descriptor in (*role, lock, pipe):
