@@ -65,7 +65,7 @@ class SiteMatching(Service):
         if self.runner.stopping or not self._requests:
             return None
         due = 0 if self._cycle else self._due
-        return None if due is None else time.monotonic() + max(0, due - time.time())
+        return due and due - time.time() + time.monotonic()
 
     def step(self, txn: Transaction) -> None:
         if self.runner.stopping:

@@ -28,6 +28,8 @@ def test_a_site_takes_one_job_a_cycle_whatever_happens_between_cycles(terminal):
     assert "next cycle" in terminal.out("condor_q -analyze 1.1")
     terminal.out("condor_reschedule")
     terminal.await_output(MATCHED, "1.0 pier\n2.0 pier")
+    terminal.out("condor_off; condor_reschedule")
+    terminal.await_output(MATCHED, "1.0 pier\n1.1 pier\n2.0 pier")
 
 
 def test_rank_chooses_the_site_and_the_site_chooses_its_jobs(terminal):
@@ -72,3 +74,10 @@ def test_the_daemons_ads_count_jobs_without_a_runner(terminal):
         alice@peer 2 1
     """)
     assert terminal.runner_pid() is None
+
+
+def test_a_cycle_that_takes_several_turns_is_finished(terminal):
+    terminal.configure(NEGOTIATOR_INTERVAL=3600)
+    advertise(terminal, "pier", "WantAdRevaluate = true", "Requirements = CurMatches < 600")
+    submit(terminal, 700)
+    terminal.await_output("condor_status pier -af LastCycleMatches", "600")

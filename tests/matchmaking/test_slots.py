@@ -167,3 +167,10 @@ def test_first_come_first_served_does_not_evict_the_job_that_came_first(terminal
     gated(terminal)
     terminal.await_output("condor_q 2 -af 'time() - QDate > 2'", "true")
     assert terminal.out("condor_q -af JobStatus NumJobStarts") == "2 1\n1 0"
+
+
+def test_a_job_behind_thousands_of_different_unmatchable_ones_starts(terminal):
+    terminal.submit(
+        "executable = /bin/true\nrequirements = Mark == 4500\n+Mark = $(Process)\nqueue 4501"
+    )
+    terminal.await_output("condor_history -af ProcId", "4500")
