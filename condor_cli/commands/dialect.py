@@ -41,6 +41,8 @@ from condor_cli.errors import UserError, nearest
 OPTIONAL: Final = "optional"
 WORDS: Final = "words"
 REST: Final = "rest"
+# `context_settings` for a command whose options end at its first argument.
+OPTIONS_FIRST: Final = {"allow_interspersed_args": False}
 
 Decorated = TypeVar("Decorated", bound=Callable[..., Any])
 
@@ -149,6 +151,8 @@ class CondorCommand(click.Command):
                 break
             if not self._is_option(word):
                 arguments.append(word)
+                if self.context_settings == OPTIONS_FIRST:
+                    pending.append("--")
                 continue
             typed, colon, modifiers = word.partition(":")
             param, name = self._resolve(typed)

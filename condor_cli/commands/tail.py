@@ -47,11 +47,8 @@ def main(
     files: tuple[str, ...],
 ) -> None:
     """Show the end of a running job's output, or of files in its working folder."""
-    numbers = parse_id(job)
-    if numbers is None:
-        raise UserError(f"{job} is not a job id.", remedy="Give one such as 12.0.")
-    pool, wanted = open_pool(), job_id(numbers[0], numbers[1] or 0)
-    layout = _running_layout(pool, wanted, patient=patient)
+    wanted, pool = named_job(job), open_pool()
+    layout = running_layout(pool, wanted, patient=patient)
     streams = [STDERR] if errors else [] if no_output or files else [STDOUT]
     paths = [_stream_path(layout, stream) for stream in streams]
     paths += [os.path.join(layout.folder, name) for name in files]
@@ -69,7 +66,15 @@ def main(
             time.sleep(_PAUSE_SECONDS)
 
 
-def _running_layout(pool: Pool, job: JobId, *, patient: bool) -> Layout:
+def named_job(word: str) -> JobId:
+    """A cluster stands for its first job."""
+    numbers = parse_id(word)
+    if numbers is None:
+        raise UserError(f"{word} is not a job id.", remedy="Give one such as 12.0.")
+    return job_id(numbers[0], numbers[1] or 0)
+
+
+def running_layout(pool: Pool, job: JobId, *, patient: bool) -> Layout:
     while True:
         queued, claim = pool.queue.fetch([job]), pool.claims("local").get(job)
         ad = queued.ad(0) if queued else Ad()

@@ -10,10 +10,15 @@ _LAST_DATE = 253402300799  # the end of the year 9999
 def duration(seconds: float | None) -> str | None:
     if seconds is None:
         return None
-    minutes, second = divmod(max(int(seconds), 0), 60)
-    hours, minute = divmod(minutes, 60)
+    whole_minutes, second = divmod(max(int(seconds), 0), 60)
+    hours, minute = divmod(whole_minutes, 60)
     days, hour = divmod(hours, 24)
     return f"{days:3}+{hour:02}:{minute:02}:{second:02}"
+
+
+def minutes(seconds: float) -> str:
+    """A duration without its seconds."""
+    return str(duration(seconds))[:-3].lstrip()
 
 
 def date(timestamp: float | None) -> str | None:

@@ -14,6 +14,7 @@ from condor_cli.jobs.status import ACTIVE, HELD, IDLE, LOCAL, REMOVED, SCHEDULER
 from condor_cli.matchmaking.machine import Machine
 from condor_cli.matchmaking.slot_ads import ADDRESS, daemon_ad
 from condor_cli.matchmaking.tenancy import show_job
+from condor_cli.pool.drain import apply_drain
 from condor_cli.pool.hardware import find_hardware
 from condor_cli.store.machines import Advertised, read_advertised, read_leases
 from condor_cli.store.tallies import read_tallies
@@ -48,7 +49,8 @@ def collector_ads(pool: Pool, my_type: str | None) -> AdTable:
 
 def load_machine(pool: Pool, now: int) -> Machine:
     """This machine, with the jobs that are now in its slots."""
-    return Machine(pool.config, find_hardware(pool.config), now, read_leases(pool.database))
+    machine = Machine(pool.config, find_hardware(pool.config), now, read_leases(pool.database))
+    return apply_drain(pool.folder, machine)
 
 
 def _with_matches(advertised: Advertised) -> Ad:

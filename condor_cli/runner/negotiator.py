@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -19,6 +18,7 @@ from condor_cli.matchmaking.placement import Offer, Placer, as_rank
 from condor_cli.matchmaking.resources import STANDARD
 from condor_cli.matchmaking.slot_ads import ADDRESS
 from condor_cli.matchmaking.tenancy import as_running, new_lease
+from condor_cli.pool.drain import apply_drain
 from condor_cli.pool.hardware import find_hardware
 from condor_cli.runner.negotiator_pace import Pace
 from condor_cli.runner.negotiator_policy import SlotWatch
@@ -39,7 +39,8 @@ class _Setup:
     def __init__(self, runner: Runner, txn: Transaction, *, afresh: bool) -> None:
         config, now = runner.pool.config, txn.now
         hardware = find_hardware(config, afresh=afresh)
-        self.machine = Machine(config, hardware, now, read_leases(txn.database))
+        machine = Machine(config, hardware, now, read_leases(txn.database))
+        self.machine = apply_drain(runner.pool.folder, machine)
         self.negotiation = Negotiation(Placer(config, self.machine), now)
         self.watch = SlotWatch(runner, config, self.negotiation)
         self.most_running = config.integer("MAX_JOBS_RUNNING")
@@ -176,7 +177,7 @@ class Negotiator(Service):
         negotiation = self._setup.negotiation
         negotiation.effort = 0
         if self._may_match:
-            return time.monotonic()
+            return 0
         dues = (self._doubts.due if negotiation.doubtful else None, self._setup.watch.next_due())
         return min((due for due in dues if due is not None), default=None)
 

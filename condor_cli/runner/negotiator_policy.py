@@ -15,6 +15,7 @@ from condor_cli.jobs.transitions import Action
 from condor_cli.matchmaking.machine import Lease
 from condor_cli.matchmaking.preemption import Incumbent, SlotPolicy, Successor, choose_successors
 from condor_cli.matchmaking.tenancy import as_waiting, retirement_left, show_job
+from condor_cli.pool.drain import DRAINED
 from condor_cli.runner.negotiator_pace import Pace
 from condor_cli.store.machines import write_lease
 
@@ -36,7 +37,8 @@ class SlotWatch:
         self._negotiation = negotiation
         self._machine = negotiation.machine
         self._policies = {slot.id: SlotPolicy(config, slot) for slot in self._machine.slots}
-        self._polls = any(policy.is_watchful for policy in self._policies.values())
+        self._draining = any(ad.flag("Draining") for ad in self._machine.empty_ads.values())
+        self._polls = self._draining or any(each.is_watchful for each in self._policies.values())
         self._interval = max(1, config.integer("POLLING_INTERVAL"))
         self._next_poll = 0.0
         self._ranks = negotiation.has_preferences and config.flag("NEGOTIATOR_CONSIDER_PREEMPTION")
@@ -93,6 +95,8 @@ class SlotWatch:
         may_suspend = status == RUNNING and holds("WANT_SUSPEND")
         if not may_suspend and lease.job not in self._doomed and holds("PREEMPT"):
             self._doomed[lease.job] = policy.eviction(slot, job, txn.now)
+        if self._draining:
+            self._doomed.setdefault(lease.job, (DRAINED, False))
         if lease.job in self._doomed:
             if not retirement_left(slot, job, txn.now):
                 self._runner.local.evict(txn, lease.job, *self._doomed[lease.job])

@@ -1,0 +1,104 @@
+"""condor_run."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import signal
+import sys
+import tempfile
+from contextlib import suppress
+
+import click
+
+from condor_cli.classad.ad import Ad
+from condor_cli.classad.expr import unparse
+from condor_cli.commands.dialect import OPTIONS_FIRST, CondorCommand, option
+from condor_cli.commands.own_jobs import quoted, stage, verbatim
+from condor_cli.errors import UserError
+from condor_cli.jobs.holds import Reason
+from condor_cli.jobs.ids import cluster_span
+from condor_cli.jobs.selection import Selection
+from condor_cli.jobs.transitions import Action
+from condor_cli.macros.template import literal
+from condor_cli.pool.actions import Request, act
+from condor_cli.pool.pool import Pool, open_pool
+from condor_cli.pool.waiting import Goal, Wait
+from condor_cli.text import encode
+from condor_cli.userlog import events
+from condor_cli.userlog.details import outcome
+from condor_cli.userlog.reader import LoggedEvent
+
+_SIGNALLED = 128
+
+
+@click.command("condor_run", cls=CondorCommand, context_settings=OPTIONS_FIRST)
+@option("-u[niverse]", default="vanilla", metavar="NAME", help="The universe; vanilla by default.")
+@option("-a[ppend]", multiple=True, metavar="LINE", help="Add a submit command.")
+@click.argument("words", nargs=-1, required=True, metavar="COMMAND...")
+def main(universe: str, append: tuple[str, ...], words: tuple[str, ...]) -> None:
+    """Run a shell command as a job, wait for it, and pass on its output and its exit status.
+
+    It runs under $SHELL in this folder and environment, and reads no input. CONDOR_REQUIREMENTS,
+    CONDOR_ARCH and CONDOR_OPSYS add to its Requirements. The job is removed if it is held, or if
+    condor_run is interrupted.
+    """
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, lambda number, _: sys.exit(_SIGNALLED + number))
+    pool = open_pool()
+    with tempfile.TemporaryDirectory(
+        prefix="run_", dir=pool.folder.path, ignore_cleanup_errors=True
+    ) as folder:
+        with open(f"{folder}/command", "wb") as script:
+            script.write(encode(" ".join(words) + "\n"))
+        commands = {
+            "universe": universe,
+            "executable": literal(shutil.which(os.environ.get("SHELL", "")) or "/bin/sh"),
+            "arguments": quoted([script.name]),
+            "getenv": "true",
+            "should_transfer_files": "NO",
+            "requirements": literal(_requirements()),
+            "MY.JobDescription": verbatim(unparse(" ".join(" ".join(words).split()))),
+            **{name: literal(f"{folder}/{name}") for name in ("output", "error", "log")},
+        }
+        try:
+            ending = _run(pool, commands, append, f"{folder}/log")
+        finally:
+            for name, stream in (("output", sys.stdout), ("error", sys.stderr)):
+                stream.flush()
+                with suppress(FileNotFoundError), open(f"{folder}/{name}", "rb") as file:
+                    shutil.copyfileobj(file, stream.buffer)
+    if killer := ending.integer("TerminatedBySignal"):
+        print(f"Condor job killed by signal {killer}.", file=sys.stderr)
+        sys.exit(_SIGNALLED + killer)
+    sys.exit(ending.integer("ReturnValue"))
+
+
+def _requirements() -> str:
+    wanted = {name: os.environ.get(f"CONDOR_{name.upper()}") for name in ("Arch", "OpSys")}
+    clauses = [os.environ.get("CONDOR_REQUIREMENTS")]
+    clauses += [f"TARGET.{name} == {unparse(value)}" for name, value in wanted.items() if value]
+    return " && ".join(f"({clause})" for clause in clauses if clause)
+
+
+def _run(pool: Pool, commands: dict[str, str], lines: tuple[str, ...], log: str) -> Ad:
+    """How the job ended, as its event says."""
+    if any(line.partition("=")[0].strip().lower() in ("log", "userlog") for line in lines):
+        raise UserError("condor_run needs the job's log itself.", remedy="Use condor_submit.")
+    cluster = stage(pool, commands, lines=lines)
+    seen: list[LoggedEvent] = []
+    try:
+        with pool.transaction() as txn:
+            txn.add_cluster(cluster)
+        wait = Wait(log, Goal(cluster_span(cluster.id), fail=True), False, seen.append)
+        for _ in wait.rounds(None):
+            pass
+        for event in seen:
+            if event.code == events.TERMINATED:
+                return Ad(outcome(event.body))
+        raise UserError(f"job {cluster.id}.0 {next(iter(wait.failures.values()))}")
+    except BaseException:
+        removal = Request(Action.REMOVE, Reason("condor_run has stopped waiting"))
+        act(pool, removal, [Selection(clusters=(cluster.id,))])
+        raise

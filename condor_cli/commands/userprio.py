@@ -1,0 +1,68 @@
+"""condor_userprio."""
+
+from __future__ import annotations
+
+import time
+
+import click
+
+from condor_cli.classad.expr import parse
+from condor_cli.classad.table import AdTable
+from condor_cli.commands.dialect import CondorCommand, Use, option, refused
+from condor_cli.commands.options import pool_options
+from condor_cli.commands.options_output import Output, output_options
+from condor_cli.display.accounts import ACTIVE_SECONDS, account_table
+from condor_cli.pool.accounting import accounting_ads
+from condor_cli.pool.pool import open_pool
+
+
+@click.command("condor_userprio", cls=CondorCommand)
+@click.argument("submitters", nargs=-1, metavar="[SUBMITTER]...")
+@option("-all[]", "views", takes=0, multiple=True, help="Show every column.")
+@option("-mos[t]", "views", takes=0, multiple=True, help="Show the usual columns.")
+@option("-prio[rity]", "views", takes=0, multiple=True, help="Show the columns about priority.")
+@option("-u[sage]", "views", takes=0, multiple=True, help="Show the columns about usage.")
+@option("-allu[sers]", is_flag=True, help="Include those who have run nothing for a day.")
+@option("-con[straint]", metavar="EXPRESSION", help="Show only the submitters for which it holds.")
+@option(
+    *"-fl[at] -hi[erarchical] -mod[ular] -col[lector] -neg[otiator] sources".split(),
+    is_flag=True,
+    expose_value=False,
+    help="Accepted; there is one flat list.",
+)
+@output_options
+@pool_options
+@refused(
+    *"""
+    -delete -resetall -resetusage -setaccum -setbegin -setlast -setfactor -setprio -setceiling
+    -setfloor -quotas -grouporder -grouprollup -groupid -order -sortkey -surplus -legacy
+    """.split(),
+    because="There is no fair share to adjust. To order jobs, use condor_prio or the knob RANK.",
+)
+@refused("-activefrom", "-getreslist", "-inputfile", because="Use -constraint or condor_status.")
+def main(
+    submitters: tuple[str, ...],
+    views: tuple[Use, ...],
+    allusers: bool,
+    constraint: str | None,
+    output: Output,
+) -> None:
+    """Show how many cores each user or accounting group has now, and its core-hours so far.
+
+    Usage is added up from the queue and the history. Priorities are constant, and affect nothing.
+    """
+    now = int(time.time())
+    since = None if allusers else now - ACTIVE_SECONDS
+    accounts = AdTable.of(
+        ad
+        for ad in accounting_ads(open_pool(), now)
+        if ad.integer("LastUsageTime") >= (since or 0)
+        and (not submitters or {ad.text("Name"), ad.text("Name").split("@")[0]} & {*submitters})
+    )
+    if constraint:
+        accounts = accounts.where(parse(constraint))
+    if output.is_custom:
+        output.write([accounts], "condor_userprio")
+    else:
+        names = [view.option for view in views] or ["-most"]
+        print(*account_table(list(accounts.ads()), names, now, since), sep="\n")

@@ -1,0 +1,43 @@
+"""A drain: attributes, kept in a file, that close every slot to new jobs."""
+
+from __future__ import annotations
+
+import os
+from typing import TYPE_CHECKING
+
+from condor_cli.classad.ad import Ad
+from condor_cli.classad.expr import unparse
+from condor_cli.jobs.holds import Reason
+from condor_cli.text import encode
+
+if TYPE_CHECKING:
+    from condor_cli.config.folder import StateFolder
+    from condor_cli.matchmaking.machine import Machine
+
+DRAIN_FILE = "drain.ad"
+DRAINED = Reason("The machine is being drained", 1005)  # HTCondor's VacateReasonCode
+
+
+def read_drain(folder: StateFolder) -> Ad:
+    """Empty unless the machine is drained."""
+    path = folder.file(DRAIN_FILE)
+    if not os.path.exists(path):
+        return Ad()
+    from condor_cli.classad.adfiles import read_ads
+
+    return next(read_ads(path, "long"), Ad())
+
+
+def write_drain(folder: StateFolder, drain: Ad) -> None:
+    """The caller holds the queue's lock. An empty ad ends the drain."""
+    path = folder.file(DRAIN_FILE)
+    with open(path + ".new", "wb") as file:
+        file.write(encode("".join(f"{name} = {unparse(term)}\n" for name, term in drain.items())))
+    os.replace(path + ".new", path)
+
+
+def apply_drain(folder: StateFolder, machine: Machine) -> Machine:
+    drain = dict(read_drain(folder).items())
+    for ad in machine.empty_ads.values():
+        ad.update(drain)
+    return machine

@@ -1,0 +1,46 @@
+"""The runs in a job event log: each from an execute event to the event that ends it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from condor_cli.jobs.ids import JobId
+from condor_cli.userlog import events
+from condor_cli.userlog.details import host
+from condor_cli.userlog.reader import LoggedEvent, read_events, stamp_time
+
+_ENDINGS = (events.EVICTED, events.TERMINATED, events.SHADOW_EXCEPTION)
+_TIME = r"(\d{1,9}) (\d\d):(\d\d):(\d\d)"
+
+
+class Run(NamedTuple):
+    """`ending` is an event's code. Only a run that completes its job has `good` and `cpu` time."""
+
+    job: JobId
+    host: str
+    start: int
+    end: int
+    ending: int
+    wall: int
+    good: int
+    cpu: int
+
+
+def read_runs(path: str) -> Iterator[Run]:
+    running: dict[JobId, LoggedEvent] = {}
+    for event in read_events(path):
+        if event.code == events.EXECUTE:
+            running[event.job] = event
+        elif event.code in _ENDINGS and (first := running.pop(event.job, None)):
+            start, end = stamp_time(first.stamp), stamp_time(event.stamp)
+            wall = max(0, end - start)
+            useful = (wall, _cpu_seconds(event.body)) if event.code == events.TERMINATED else (0, 0)
+            yield Run(event.job, host(first.body), start, end, event.code, wall, *useful)
+
+
+def _cpu_seconds(body: str) -> int:
+    match = re.search(rf"Usr {_TIME}, Sys {_TIME}  -  Run Remote", body)
+    units = (86400, 3600, 60, 1) * 2
+    return sum(int(n) * unit for n, unit in zip(match.groups(), units, strict=True)) if match else 0
