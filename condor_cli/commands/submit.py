@@ -109,8 +109,9 @@ def _submit(
     try:
         submit(pool, descriptions, submitter, additions, request)
     except UserError:
-        if not (request.dry_run or sys.stdout.isatty()):
-            print(request.heading, end="")  # as HTCondor leaves it
+        if request.heading and not (request.dry_run or sys.stdout.isatty()):
+            print(request.heading, end="", flush=True)  # as HTCondor leaves it
+            print(file=sys.stderr)
         raise
 
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from condor_cli.pool.analysis import never_matches
 from condor_cli.pool.submission import stage_submission
+from condor_cli.runner.knobs import faulty_knob_hint
 
 if TYPE_CHECKING:
     from condor_cli.classad.ad import Ad
@@ -114,6 +115,7 @@ def _queue(
                 txn.add_cluster(cluster)
     hints = [hint for submission in submissions for hint in submission.hints]
     hints += filter(None, (_unmatchable(pool, ads) for ads in watcher.samples.values()))
+    hints += filter(None, [faulty_knob_hint(pool.config)])
     if request.style == "verbose":
         from condor_cli.commands.submit_listing import print_whole_ads
 

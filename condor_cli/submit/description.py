@@ -196,8 +196,8 @@ class Expander:
         if name in _DATES:
             return time.strftime(_DATES[name], time.localtime(now))
         if name == "node":
-            parallel = (self.table.value("universe") or "").lower() == "parallel"
-            return "#pArAlLeLnOdE#" if parallel else None
+            universe = self.table.settings.get("universe")
+            return "#pArAlLeLnOdE#" if universe and universe.text.lower() == "parallel" else None
         if name in ("request_memory", "request_cpus"):
             alias = self.table.settings.get(name.replace("_", ""))
             return alias.text if alias else None

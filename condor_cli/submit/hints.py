@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from condor_cli.classad.ad import MISSING, Cell
 from condor_cli.classad.expr import Expr
-from condor_cli.errors import Hint, UserError, nearest
+from condor_cli.errors import Hint, Origin, UserError, nearest
+from condor_cli.jobs.arguments import wrap
 from condor_cli.submit.keywords import KEYWORDS, SPELLINGS, setting_key
-from condor_cli.submit.page import Page, as_written
+from condor_cli.submit.page import Job, Page, as_written
 from condor_cli.submit.rules.program import NO_EXECUTABLE
 
 if TYPE_CHECKING:
@@ -29,6 +30,7 @@ _RULED_EXPRESSIONS = {
     "deferral_time": "DeferralTime",
     "concurrency_limits_expr": "ConcurrencyLimits",
 }
+_PLAIN_TEXTS = ("arguments", "output", "error", "log", "transfer_output_files", "batch_name")
 # Beginnings of the attributes that a job gains later, or that slots have.
 _LATER_NAMES = """Arch Assigned Completion Cpus CurrentTime DAG Detected Disk Exit GPUs GlobalJobId
     Grid Has HoldReason Job Last Machine Match Memory MY. Num OpSys Owner ProcId Remote Request
@@ -40,24 +42,51 @@ _LEAST_MEMORY = 16  # MiB; likewise as GB
 
 
 def check_page(page: Page) -> None:
-    """Values that vary from job to job are judged by the first."""
+    """Each line of the file is judged by the first job that it applies to."""
+    job = Job(page)
     for name, texts in page.settings.items():
-        text = texts if isinstance(texts, str) else texts[0]
-        keyword = KEYWORDS.get(name)
-        attribute = keyword.attribute or _RULED_EXPRESSIONS.get(name) if keyword else name[3:]
-        if not (text and attribute):
-            continue
-        cells = page.get(attribute)
-        term = cells[0] if isinstance(cells, list) else cells
-        if isinstance(term, Expr) and "(" in text:
-            _check_functions(page, name, term)
-        if name.startswith("MY."):
-            _check_attribute(page, name, text, term)
-        elif name.startswith("request_"):
-            _check_request(page, name, text, term)
+        for job.row in (0,) if isinstance(texts, str) else _first_rows(page, name):
+            if text := job.text(name):
+                _check_setting(job, name, text)
 
 
-def _check_functions(page: Page, name: str, term: Expr) -> None:
+def _first_rows(page: Page, name: str) -> Iterable[int]:
+    rows: dict[Origin | None, int] = {}
+    row = 0
+    for block in page.blocks:
+        rows.setdefault(block.origins.get(name), row)
+        row += block.size
+    return rows.values()
+
+
+def _check_setting(job: Job, name: str, text: str) -> None:
+    if name in _PLAIN_TEXTS and text[0] != '"':
+        _check_text(job, name, text)
+    if name in KEYWORDS:
+        attribute = KEYWORDS[name].attribute or _RULED_EXPRESSIONS.get(name)
+    else:
+        attribute = name[3:] if name.startswith("MY.") else "Request" + name[8:]
+    if not attribute:
+        return
+    term = job[attribute]
+    if isinstance(term, Expr) and "(" in text:
+        _check_functions(job, name, term)
+    if name.startswith("MY."):
+        _check_attribute(job, name, text, term)
+    elif name in _RULED_EXPRESSIONS and name.startswith("request_"):
+        _check_request(job, name, text, term)
+
+
+def _check_text(job: Job, name: str, text: str) -> None:
+    if " # " in text:
+        cause = f"'{text[text.index(' # ') + 1 :][:60]}' is part of {name}, not a comment."
+        job.hint(name, cause, "A comment needs a line of its own.", "comment")
+    if name == "arguments" and "'" in text and re.search(r"(^|[ =])'[^' ]* [^']*'", text):
+        cause = "single quotes keep words together only inside double quotes."
+        job.hint(name, cause, f"Write: arguments = {wrap(text[:100])}", "quotes")
+
+
+def _check_functions(job: Job, name: str, term: Expr) -> None:
     from condor_cli.classad.survey import unknown_functions
 
     for function in unknown_functions(term):
@@ -65,10 +94,10 @@ def _check_functions(page: Page, name: str, term: Expr) -> None:
 
         meant = nearest(function, (known.name for known in FUNCTIONS.values()))
         cause = f"{as_written(name)} calls {function}(), which does not exist and gives error."
-        page.hint(name, cause, meant and f"Did you mean {meant}()?", function)
+        job.hint(name, cause, meant and f"Did you mean {meant}()?", function)
 
 
-def _is_stray_text(page: Page, text: str, term: Cell) -> bool:
+def _is_stray_text(job: Job, text: str, term: Cell) -> bool:
     """Whether unquoted words were read as attributes that nothing will ever set."""
     if not isinstance(term, Expr) or not re.fullmatch(r"\w[\w./:-]*", text, re.ASCII):
         return False
@@ -76,39 +105,39 @@ def _is_stray_text(page: Page, text: str, term: Cell) -> bool:
     later = tuple(_LATER_NAMES.split())
     if not names:
         return text.count("-") + text.count("/") > 1  # a date
-    return not any(n.startswith(later) or page.get(n.rstrip(".")) is not MISSING for n in names)
+    return not any(n.startswith(later) or job.page.get(n.rstrip(".")) is not MISSING for n in names)
 
 
-def _check_attribute(page: Page, name: str, text: str, term: Cell) -> None:
+def _check_attribute(job: Job, name: str, text: str, term: Cell) -> None:
     written, key = as_written(name), name[3:].lower()
-    if _is_stray_text(page, text, term):
+    if _is_stray_text(job, text, term):
         cause = f"{written} = {text} is an expression, not text, because it has no quotes."
-        page.hint(name, cause, f'For text, write: {written} = "{text}"')
+        job.hint(name, cause, f'For text, write: {written} = "{text}"')
     if key in ("holdreason", "holdreasonsubcode"):
         ending = "reason" if key == "holdreason" else "subcode"
-        for policy in filter(page.settings.get, ("periodic_hold", "on_exit_hold")):
+        for policy in filter(job.page.settings.get, ("periodic_hold", "on_exit_hold")):
             cause = f"{written} is overwritten when {policy} holds the job."
-            page.hint(name, cause, f"Write instead: {policy}_{ending} = {text}", "policy")
+            job.hint(name, cause, f"Write instead: {policy}_{ending} = {text}", "policy")
     elif key in ("precmd", "postcmd"):
-        page.hint(name, f"{written} is not run here.", "Call it from the job's own script.", "run")
+        job.hint(name, f"{written} is not run here.", "Call it from the job's own script.", "run")
     elif key == "singularityimage" or (key == "wantdocker" and term is True):
         cause = f"{written} starts no container here: the job runs directly on this machine."
-        page.hint(name, cause, None, "container")
+        job.hint(name, cause, None, "container")
 
 
-def _check_request(page: Page, name: str, text: str, term: Cell) -> None:
-    if isinstance(term, str) or _is_stray_text(page, text, term):
+def _check_request(job: Job, name: str, text: str, term: Cell) -> None:
+    if isinstance(term, str) or _is_stray_text(job, text, term):
         remedy = "Write a number without quotes, such as 2, or 2GB for memory and disk."
-        page.hint(name, f"{name} = {text} is not a number, so no slot will fit.", remedy)
+        job.hint(name, f"{name} = {text} is not a number, so no slot will fit.", remedy)
     elif isinstance(term, (int, float)) and term < 0:
-        page.hint(name, f"{name} = {text} is negative.", "Request what the job needs.")
+        job.hint(name, f"{name} = {text} is negative.", "Request what the job needs.")
     elif isinstance(term, int) and text.replace(".", "").isdigit():
         if name == "request_disk" and 0 < term < _LEAST_DISK:
-            page.hint(
+            job.hint(
                 name, f"{name} = {text} means {text} KiB.", f"Add a unit: {text}MB or {text}GB"
             )
         elif name == "request_memory" and 0 < term <= _LEAST_MEMORY:
-            page.hint(
+            job.hint(
                 name, f"{name} = {text} means {text} MiB.", f"Add a unit: {text}MB or {text}GB"
             )
 

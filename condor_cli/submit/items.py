@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 _FORMS = ("in", "from", "matching")
 _UNIT_SEPARATOR = "\x1f"
+_ROWS_CHECKED = 1000
 
 
 class Queue(NamedTuple):
@@ -81,14 +82,42 @@ def read_queue(statement: Statement, table: MacroTable) -> Queue:
         items = re.findall(r"[^, \t\n]+", "\n".join(lines))
     if keyword == "matching":
         items = _matches([table.expand(item, where) for item in items], option, table, where)
-    header = [name.strip() for name in items[0].split(",")] if option == "table" and items else []
-    headed = bool(header) and all(map(is_name, header))
-    if headed:
+    header = _header(items[0], variables, table, where) if option == "table" and items else []
+    if header:
         variables, items = header, items[1:]
+    if keyword == "from" and len(variables) > 1:
+        items = [item for item in items if item.strip(", \t")]  # a spreadsheet's blank rows
     chosen = range(len(items))[span]
     if not chosen:
         table.warn(Hint(f"queue {text[:100]} has no items, so it queues no jobs.", where))
-    return Queue(repeats, variables or ["Item"], items, chosen, headed)
+    queue = Queue(repeats, variables or ["Item"], items, chosen, commas_only=bool(header))
+    if keyword == "from" and len(variables) > 1 and chosen:
+        _check_separators(queue, table, where)
+    return queue
+
+
+def _header(row: str, variables: list[str], table: MacroTable, where: Origin) -> list[str]:
+    names = [name.strip() for name in row.rstrip(", \t").split(",")]
+    if all(map(is_name, names)):
+        return names
+    if not variables:
+        cause = f"the table's first row, '{row[:60]}', is taken as an item, not as a header."
+        table.warn(Hint(cause, where, "A header has plain names, separated by commas."))
+    return []
+
+
+def _check_separators(queue: Queue, table: MacroTable, where: Origin) -> None:
+    """Warn if the first rows seem to be split in other places than their author meant."""
+    rows = [queue.items[index] for index in queue.chosen[:_ROWS_CHECKED]]
+    commas = len(queue.variables) - 1
+    if all(row.count(";") == commas > row.count(",") and " " not in row for row in rows):
+        cause = f"semicolons do not separate values, as in the row '{rows[0][:60]}'."
+        table.warn(Hint(cause, where, "Use commas or blanks."))
+    elif not queue.commas_only and all(row.count(",") == commas for row in rows):
+        spaced = [row for row in rows if re.search(r"[^, \t][ \t]+[^, \t]", row.rpartition(",")[0])]
+        if 0 < len(spaced) < len(rows):
+            cause = f"a blank separates values too, which splits the row '{spaced[0][:60]}' early."
+            table.warn(Hint(cause, where, "Add a header row, and write: queue from TABLE FILE"))
 
 
 def _count(text: str, where: Origin) -> int:
@@ -128,7 +157,7 @@ def _split_tail(keyword: str, tail: str, where: Origin) -> tuple[str, slice, str
     bounds = re.match(r"\[((?:\s*(?:-?\d{1,18}\s*)?:){0,2}\s*(?:-?\d{1,18}\s*)?)\](?![^\s(])", tail)
     if not bounds:
         return name, slice(None), tail
-    numbers = [int(bound) if bound.strip() else None for bound in bounds[1].split(":")]
+    numbers = [int(bound.strip()) if bound.strip() else None for bound in bounds[1].split(":")]
     start, stop, step = (*numbers, None, None)[:3]
     if step is not None and step < 1:
         raise UserError(f"the step of the slice {bounds[0]} must be 1 or more.", where)

@@ -26,6 +26,12 @@ def test_rows_keep_their_own_values_across_pages(idle):
     assert idle.out("condor_q -af Args Kind JobStatus").splitlines() == expected
 
 
+def test_a_spreadsheet_s_blank_rows_are_not_jobs(idle):
+    idle.write("rows.csv", "\ufeffa,b,\r\nNew York,1\r\n,,\r\n".encode())
+    idle.submit(HEAD + "arguments = $(b) $(a)\nqueue from table rows.csv")
+    assert idle.out("condor_q -af Args") == "1 New York"
+
+
 def test_later_jobs_inherit_nothing_from_the_first(idle):
     idle.submit(f"""
         {HEAD}
@@ -99,6 +105,12 @@ def test_spooled_output_waits_to_be_fetched(terminal, mode):
     terminal.await_output("condor_q -af ProcId", "")
     terminal.out("condor_transfer_data -all")
     assert not any((terminal.state / "spool" / "submitted").iterdir())
+
+
+def test_a_container_job_is_rehearsed_without_its_image(terminal):
+    terminal.configure(REHEARSE="true")
+    terminal.submit("shell = echo ran\ncontainer_image = osdf:///a/b.sif\noutput = out\nqueue")
+    terminal.await_output("cat out", "ran")
 
 
 def test_a_failed_spool_leaves_nothing(idle):

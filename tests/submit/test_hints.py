@@ -28,6 +28,9 @@ def test_each_likely_mistake_is_named_with_its_line(terminal):
         "num_retries = 3": "Did you mean max_retries?",
         "periodic_hold = strcta(Owner) == 1": "Did you mean strcat()?",
         '+HoldReason = "big"': "periodic_hold_reason",
+        "error = err # mine": "not a comment",
+        "arguments = -c 'a b'": "arguments = \"-c 'a b'\"",
+        "executable = job.sub": "chmod +x",
         "getenv = yes": "true or false",
         "transfer_executable = no": "counts as true",
         "notification = Complete": "no e-mail",
@@ -67,6 +70,10 @@ def test_a_correct_file_gets_no_hint(terminal):
     assert warnings(terminal, text) == ""
 
 
+def test_a_line_between_queue_statements_is_examined(terminal):
+    assert "line 3: +Team" in warnings(terminal, HEAD + "queue\n+Team = Sales\nqueue")
+
+
 def test_many_jobs_share_one_hint(terminal):
     said = warnings(terminal, HEAD + "transfer_input_files = in.$(Process)\nqueue 9000")
     assert said.count("WARNING") == 1
@@ -76,6 +83,20 @@ def test_many_jobs_share_one_hint(terminal):
 def test_a_statement_without_jobs_says_so(terminal, statement):
     assert "no jobs" in warnings(terminal, HEAD + statement)
     assert terminal.out("condor_q -af ProcId") == ""
+
+
+@pytest.mark.parametrize(
+    ("form", "rows", "words"),
+    [
+        ("a, b from", "x;1\ny;2\n", "semicolons"),
+        ("a, b from", "Oslo,1\nNew York,2\n", "New York"),
+        ("a, b from", "# a note\nx 1\n", "rows, line 1"),
+        ("from table", "a;b\nx;1\n", "not as a header"),
+    ],
+)
+def test_rows_that_are_not_split_as_meant_draw_a_hint(terminal, form, rows, words):
+    terminal.write("rows", rows)
+    assert words in warnings(terminal, f"{HEAD}arguments = $(a) $(b)\nqueue {form} rows")
 
 
 def test_rehearsing_changes_the_container_warning(terminal):

@@ -6,7 +6,7 @@ import os
 from functools import partial
 
 from condor_cli.classad.ad import MISSING, Cell
-from condor_cli.jobs.status import VM
+from condor_cli.jobs.status import LOCAL, SCHEDULER, VANILLA, VM
 from condor_cli.submit.files import absolute, is_deferred
 from condor_cli.submit.page import Job, Page
 from condor_cli.submit.rules.program import LOGS
@@ -35,6 +35,7 @@ def apply(page: Page) -> None:
         )
     page.run(_mode)
     page.run(_sizes)
+    page.run(_check_runnable)
     for name in filter(page.settings.get, _WRITTEN):
         page.run(partial(_check_folder, name))
 
@@ -89,6 +90,17 @@ def _sizes(job: Job) -> None:
     job["ImageSize"] = job.read("image_size", _positive_size, program)
     job["DiskUsage"] = job.read("disk_usage", _positive_size, total)
     job["TransferInputSizeMB"] = -(-total // KIB)
+
+
+def _check_runnable(job: Job) -> None:
+    """Only a copy of the executable, in a sandbox, is given permission to run."""
+    command, universe = job.string("Cmd"), job["JobUniverse"]
+    if job["TransferExecutable"] is False or is_deferred(command) or os.access(command, os.X_OK):
+        return
+    copied = job["ShouldTransferFiles"] == "YES" or job.config.flag("REHEARSE")
+    if universe in (LOCAL, SCHEDULER) or (universe == VANILLA and not copied):
+        cause = f"{job.text('executable')} lacks permission to run."
+        job.hint("executable", cause, f"Give it that: chmod +x {command}", "permission")
 
 
 def _positive_size(text: str) -> int:
