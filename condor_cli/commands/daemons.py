@@ -11,7 +11,7 @@ _DAEMONS = ("-a[ll]", "-master", "-schedd", "-startd", "-negotiator", "-collecto
 
 
 def _check_hosts(ctx: click.Context, param: click.Parameter, hosts: tuple[str, ...]) -> None:
-    for host in () if ctx.resilient_parsing else hosts:
+    for host in hosts:
         require_this_pool(host)
 
 

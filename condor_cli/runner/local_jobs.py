@@ -19,7 +19,7 @@ from condor_cli.executors.local.layout import needs_sandbox
 from condor_cli.jobs.holds import Reason
 from condor_cli.jobs.ids import JobId, format_id
 from condor_cli.jobs.status import ACTIVE, SUSPENDED
-from condor_cli.jobs.transitions import Action
+from condor_cli.jobs.transitions import Action, transition
 from condor_cli.runner import run_records as records
 from condor_cli.runner.checkpoints import Checkpoints
 from condor_cli.runner.deferral import Deferrals
@@ -88,8 +88,9 @@ class LocalJobs(Service):
             changes |= records.executing(ad, txn.now)
         txn.apply(job, Action.START, changes=changes)
         txn.claim(job_id, EXECUTOR, {"token": token, "sandboxed": sandboxed})
-        job = txn.fetch([job_id])
-        ad = job.ad(0)
+        # The ad as it is now stored, without reading it back.
+        ad.update(changes)
+        ad.update(transition(ad, Action.START, Reason(""), txn.now) or {})
         ad.update({n[len(_MATCHED) :]: t for n, t in changes.items() if n.startswith(_MATCHED)})
         run = Run(job_id, token, ad, machine=machine)
         if reason := records.unwritable_log(job):
