@@ -70,8 +70,9 @@ class Loop:
     def _serve(self) -> bool:
         idle_since: float | None = None
         while self._files_identity() == self._identity:
-            crew, now = self._crew, time.monotonic()
+            crew = self._crew
             due = self._retry_at if crew is None else 0 if self._requests else crew.next_due()
+            now = time.monotonic()
             if due is not None and due <= now:
                 idle_since = None
                 if not self._take_turn() and self._gives_up():
