@@ -123,7 +123,10 @@ class Site:
 
     def _room(self) -> int:
         limit = self._runner.pool.config.integer("GRIDMANAGER_MAX_SUBMITTED_JOBS_PER_RESOURCE")
-        return max(0, min(limit - len(self.attempts), _JOBS_PER_SEND))
+        room = limit - len(self.attempts)
+        # Topping up job by job would make a call for each.
+        worthwhile = room >= min(len(self.waiting), max(1, limit // 10))
+        return min(room, _JOBS_PER_SEND) if worthwhile else 0
 
     def _make(self, txn: Transaction, call: Call) -> None:
         if self._cluster is None or self._reconfigured:

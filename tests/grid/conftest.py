@@ -12,7 +12,7 @@ COMMANDS = {
         for word; do
             case $word in --array=0-*) tasks=$(seq -f "${id}_%g" 0 "${word#*=0-}") ;; esac
         done
-        for task in $tasks; do echo "$task|PENDING|None|$word" >>rows; done
+        for task in $tasks; do echo "$task|PENDING|None|main|$word" >>rows; done
         echo "$id"
     """,
     "squeue": "cat rows",
@@ -21,7 +21,7 @@ COMMANDS = {
     """,
     "scontrol": """
         [ "$2" = config ] && echo "MaxArraySize = 1001" && exit
-        grep "^$3[|_]" rows || { echo "slurm_load_jobs error: Invalid job id specified" >&2; exit 1; }
+        grep "^$3[|_]" rows || { echo "error: Invalid job id specified" >&2; exit 1; }
     """,
 }
 
@@ -63,7 +63,7 @@ class FakeSlurm:
 
     def await_task(self, task="1"):
         """Returns its script."""
-        return wait_until(lambda: [r[3] for r in self.rows() if r[0] == task], f"task {task}")[0]
+        return wait_until(lambda: [r[4] for r in self.rows() if r[0] == task], f"task {task}")[0]
 
     def command(self, task="1"):
         job, _, index = task.partition("_")
@@ -73,9 +73,9 @@ class FakeSlurm:
     def run(self, task="1"):
         return self.terminal.run(self.command(task))
 
-    def set_state(self, state, task="1", reason="None"):
+    def set_state(self, state, task="1"):
         """A state of None makes Slurm forget the task."""
-        changed = [[task, state, reason, self.await_task(task)]] if state else []
+        changed = [[task, state, "None", "main", self.await_task(task)]] if state else []
         rows = [row for row in self.rows() if row[0] != task] + changed
         self._replace("rows", "".join("|".join(row) + "\n" for row in rows))
 

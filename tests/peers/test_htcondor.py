@@ -19,6 +19,7 @@ PAUSE = """
 
 
 def test_remote_attributes_and_the_users_own_arrive_but_policy_stays(htcondor):
+    htcondor.configure(PERIODIC_EXPR_INTERVAL=1)
     htcondor.forward("""
         executable = /bin/true
         request_memory = 200

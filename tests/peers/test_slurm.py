@@ -61,7 +61,7 @@ def test_the_environment_is_that_of_a_local_run_plus_slurms_own(slurm):
         ("request_gpus = 1", "Invalid generic resource"),
         ("batch_extra_submit_args = --bogus", "unrecognized option '--bogus'"),
         ("request_cpus = 99", "PartitionConfig"),
-        ("batch_queue = short\nbatch_runtime = 7200", "PartitionTimeLimit"),
+        ("batch_queue = short\nbatch_runtime = 7200", "for the reason Partition"),
     ],
 )
 def test_a_refusal_is_a_hold_in_slurms_words(slurm, line, words):
@@ -69,6 +69,24 @@ def test_a_refusal_is_a_hold_in_slurms_words(slurm, line, words):
     slurm.await_output("condor_q -af JobStatus", "5\n5")
     assert slurm.out(REASON).count(words) == 2
     wait_until(lambda: not slurm.peer.live_jobs(), "Slurm's queue to empty")
+
+
+@pytest.mark.parametrize(
+    ("what", "closed", "opened"),
+    [
+        ("NodeName=peer", ["State=DRAIN", "Reason=repairs"], "State=RESUME"),
+        ("PartitionName=main", ["State=DOWN"], "State=UP"),
+    ],
+)
+def test_maintenance_is_waited_out(slurm, what, closed, opened):
+    slurm.peer.out("scontrol", "update", what, *closed)
+    try:
+        slurm.forward("executable = /bin/true\nqueue")
+        slurm.await_output("condor_q -af JobStatus 'isString(GridJobStatusReason)'", "1 true")
+    finally:
+        slurm.peer.out("scontrol", "update", what, opened)
+    slurm.out("condor_wait -wait 90 log")
+    assert slurm.events("log") == "000 027 001 005"
 
 
 def test_a_time_out_is_a_hold_even_if_the_job_then_exits_0(slurm):

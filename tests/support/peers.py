@@ -1,6 +1,6 @@
 """Starting the real batch systems of tests/peers, and terminals that can reach them."""
 
-import os
+import fcntl
 import shutil
 import subprocess
 import tempfile
@@ -51,14 +51,16 @@ class Peer:
         # The HTCondor pool sees little else of the host.
         self.top = Path(tempfile.mkdtemp(prefix="condor-cli-peer-", dir="/var/tmp"))
         self.top.chmod(0o755)
-        home = [f"{name}={os.environ[name]}" for name in ("PEER_HOME",) if name in os.environ]
         self.command = [
-            *("env", f"PEER_POOL={self.top.name}", f"SLURM_PEER_HOME={self.top}", *home),
+            *("env", f"PEER_POOL={self.top.name}", f"SLURM_PEER_HOME={self.top}"),
             CHECKOUT / "tests/peers" / self.script,
         ]
 
     def start(self):
-        self.call("install")
+        # Parallel test processes take turns, as apt demands.
+        with open(__file__) as turn:
+            fcntl.flock(turn, fcntl.LOCK_EX)
+            self.call("install")
         extra = self.top / "extra.conf"
         extra.write_text(textwrap.dedent(self.settings))
         self.call("start", extra)
@@ -162,7 +164,7 @@ class HTCondorPeer(Peer):
         python = self.call("python").stdout.strip()
         venv = self.top / "venv"
         subprocess.run([python, "-m", "venv", "--system-site-packages", venv], check=True)
-        subprocess.run([venv / "bin/pip", "install", "-q", source], check=True)
+        subprocess.run([venv / "bin/pip", "install", "-qq", source], check=True)
         subprocess.run(["chmod", "-R", "a+rX", venv], check=True)
 
     def equip(self, terminal):
@@ -184,7 +186,7 @@ class HTCondorPeer(Peer):
         self.call("run", "condor_rm", "-all", check=False)
 
     def is_up(self):
-        return self.call("run", "condor_q", "-name", "peer", check=False).returncode == 0
+        return self.call("run", "condor_q", check=False).returncode == 0
 
     def stop_controller(self):
         self.call("run", "condor_off", "-fast", "-daemon", "schedd", user="root")

@@ -11,6 +11,7 @@ import os
 import re
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from condor_cli.executors.clusters.spool import read_json, write_json
@@ -70,7 +71,8 @@ class Schedd:
             result = self._schedd.submit(description, spool=True)
             self._schedd.spool(result)
         except self._bindings.HTCondorException:
-            self.remove([run["token"]])
+            with suppress(self._bindings.HTCondorException):
+                self.remove([run["token"]])
             raise
         write_json(run["receipt"], f"{result.cluster()}.{result.first_proc()}")
 

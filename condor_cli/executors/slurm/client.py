@@ -35,6 +35,7 @@ class Row(NamedTuple):
     id: str
     state: str
     reason: str
+    partitions: str
     script: str
 
 
@@ -66,10 +67,10 @@ class Client:
         text = self._answered(
             "squeue",
             *("--noheader", "--all", "--array", "--states=all", f"--user={os.getuid()}"),
-            "--format=%i|%T|%r|%o",
+            "--format=%i|%T|%r|%P|%o",
         )
-        lines = (line.split("|", 3) for line in text.splitlines())
-        return [Row(*fields) for fields in lines if len(fields) == 4]
+        lines = (line.split("|", 4) for line in text.splitlines())
+        return [Row(*fields) for fields in lines if len(fields) == 5]
 
     def denies(self, job: str) -> bool:
         """Whether the controller itself says that it has no such job."""

@@ -17,7 +17,7 @@ from condor_cli.executors.clusters.tools import Answer, NotInstalled, Tools
 from condor_cli.executors.interface import Exit, Phase, Report, Run, Unreachable
 from condor_cli.executors.slurm import client, verdicts
 from condor_cli.executors.slurm.client import Client, Row
-from condor_cli.executors.slurm.markers import START, read_start, withdraw_start
+from condor_cli.executors.slurm.markers import START, Start, read_start, withdraw_start
 from condor_cli.executors.slurm.options import sbatch_options
 
 _RECEIPT = "receipt"
@@ -32,6 +32,7 @@ class SlurmExecutor(Cluster):
         super().__init__(folder, tools, limits)
         self._client = Client(tools, folder, limits.call, programs)
         self._largest_array = 0
+        self._starts: dict[str, Start | None] = {}
 
     def check(self) -> None:
         self._largest_array = self._client.largest_array()
@@ -114,8 +115,13 @@ class SlurmExecutor(Cluster):
         job = _receipt_id(_tail(entry.batch.file(_RECEIPT)))
         if job:
             return f"{job}_{entry.index}" if _ARRAY_SCRIPT in entry.batch.names else job
-        start = read_start(entry) if entry.has(START) else None
+        start = self._start_of(entry)
         return start.job if start else ""
+
+    def _start_of(self, entry: Entry) -> Start | None:
+        if entry.has(START) and entry.token not in self._starts:
+            self._starts[entry.token] = read_start(entry)
+        return self._starts.get(entry.token)
 
     def _evidence(self, entry: Entry) -> Report | None:
         """Success needs no word from Slurm. Any other end may have been Slurm's doing."""
@@ -124,7 +130,7 @@ class SlurmExecutor(Cluster):
                 entry.handle and entry.has(_TOLD) and withdraw_start(entry)
             )
             return Report(Phase.GONE) if over else None
-        start = read_start(entry) if entry.has(START) else None
+        start = self._start_of(entry)
         if start is None:
             return Report(Phase.WAITING) if entry.handle else None
         result = entry.result()
@@ -155,7 +161,7 @@ class SlurmExecutor(Cluster):
             return self._ended(entry, row.state)
         entry.missed_since = None
         if evidence and evidence.phase is Phase.WAITING and row.reason != "None":
-            return verdicts.hopeless(row.id, row.reason) or evidence._replace(note=row.reason)
+            return verdicts.hopeless(row) or evidence._replace(note=row.reason)
         return evidence
 
     def _unlisted(self, entry: Entry, believed: dict[str, bool]) -> Report | None:
@@ -193,6 +199,8 @@ class SlurmExecutor(Cluster):
 
     def _clean_up(self, entries: list[Entry]) -> None:
         self._stop([entry for entry in entries if not (entry.has("result") or entry.has(_TOLD))])
+        for entry in entries:
+            self._starts.pop(entry.token, None)
 
 
 def _job_file(run: Run) -> object:

@@ -6,6 +6,7 @@ import re
 
 from condor_cli.executors.clusters.cluster import failure
 from condor_cli.executors.interface import Phase, Report
+from condor_cli.executors.slurm.client import Row
 from condor_cli.jobs.holds import HoldCode
 
 # Any other state, such as one that a later Slurm adds, is that of a job that is still there.
@@ -41,11 +42,12 @@ def state_in_log(log: str) -> str:
     return next((state for words, state in _LAST_WORDS.items() if re.search(words, log)), "")
 
 
-def hopeless(job: str, reason: str) -> Report | None:
-    if not re.fullmatch(_HOPELESS, reason):
+def hopeless(row: Row) -> Report | None:
+    # Of several partitions, the reason is that of just one.
+    if "," in row.partitions or not re.fullmatch(_HOPELESS, row.reason):
         return None
     return failure(
-        f"Slurm would never start job {job}: it is PENDING for the reason {reason}. "
+        f"Slurm would never start job {row.id}: it is PENDING for the reason {row.reason}. "
         "Ask for less, or for another batch_queue."
     )
 
