@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 from collections import Counter
 from collections.abc import Callable
@@ -14,7 +15,7 @@ from condor_cli.display.progress import Progress
 from condor_cli.errors import Hint, Origin, UserError
 from condor_cli.jobs.ids import LARGEST_ID, JobId, cluster_span, format_id, job_id, parse_id
 from condor_cli.jobs.status import HELD, RUNNING
-from condor_cli.pool.waiting import Goal, Wait
+from condor_cli.pool.waiting import DAG_LOG, Goal, Wait
 from condor_cli.userlog.reader import LoggedEvent
 
 _FAILURES_SHOWN = 20
@@ -64,6 +65,7 @@ def main(
     """Wait until the jobs in a job event log have completed or been removed.
 
     A held job is waited for, and one that exits with an error has completed, unless -fail is given.
+    With a DAG's .dagman.log, -fail judges the latest run, and also fails if a node's job is held.
     The exit status is 1 if the time runs out, or if the log does not have the job.
     """
     if endless and count:
@@ -122,7 +124,7 @@ def _show(wait: Wait, progress: Progress) -> None:
 
 def _conclude(wait: Wait, log: str, job: str | None, was_timed: bool) -> None:
     if wait.failures:
-        raise _failed(wait.failures)
+        raise _failed(wait.failures, log)
     if wait.goal.endless and not was_timed:
         return
     if not wait.reached:
@@ -138,10 +140,12 @@ def _conclude(wait: Wait, log: str, job: str | None, was_timed: bool) -> None:
     print(f"Specified number of jobs ({count}) done." if count else "All jobs done.")
 
 
-def _failed(failures: dict[JobId, str]) -> UserError:
+def _failed(failures: dict[JobId, str], log: str) -> UserError:
+    journal = log.removesuffix(DAG_LOG) + ".dagman.out"
+    remedy = f"{journal} tells of each node." if os.path.isfile(journal) else None
     lines = [f"Job {format_id(job)} {why}" for job, why in sorted(failures.items())]
     if len(lines) == 1:
-        return UserError(lines[0])
+        return UserError(lines[0], remedy=remedy)
     more = len(lines) - _FAILURES_SHOWN
     lines[_FAILURES_SHOWN:] = [f"and {more} more"] if more > 0 else []
-    return UserError(f"{len(failures)} jobs failed:\n  " + "\n  ".join(lines))
+    return UserError(f"{len(failures)} jobs failed:\n  " + "\n  ".join(lines), remedy=remedy)

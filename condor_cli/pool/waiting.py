@@ -6,7 +6,7 @@ import os
 import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from condor_cli.errors import UserError
 from condor_cli.jobs.ids import JobId, cluster_of
@@ -17,6 +17,10 @@ from condor_cli.userlog import events
 from condor_cli.userlog.reader import LoggedEvent, LogReader, parse_events
 from condor_cli.userlog.states import JobStates, has_bad_news
 
+if TYPE_CHECKING:
+    from condor_cli.store.jobs import JobTable
+
+DAG_LOG = ".dagman.log"
 _SHORTEST_PAUSE = 0.003
 _LONGEST_PAUSE = 0.03
 _REVIVE_SECONDS = 0.5
@@ -46,9 +50,11 @@ class Wait:
         with suppress(UserError):
             self._pool = open_pool()
         self._reader = LogReader(path)
+        self._is_dag_log = path.endswith(DAG_LOG)
         self._caught_up = False
         self._checked_clusters: set[int] = set()
         self._checked_jobs = 0
+        self._nodes_due = 0.0
 
     @property
     def reached(self) -> bool:
@@ -92,6 +98,7 @@ class Wait:
         self._caught_up = True
         if self.goal.fail:
             self._find_unlogged_holds()
+            self._find_held_nodes()
 
     def _examine(self, block: bytes, ended: int) -> None:
         first, last = self.goal.span
@@ -110,6 +117,8 @@ class Wait:
 
         if reason := failure(event):
             self.failures[event.job] = reason
+        elif event.code == events.SUBMIT and self._is_dag_log:
+            self.failures.clear()  # a DAG's latest run takes the place of the others
         elif event.code in (events.SUBMIT, events.RELEASED) and not self._caught_up:
             self.failures.pop(event.job, None)  # it was put right before we came
 
@@ -119,16 +128,36 @@ class Wait:
         known = len(active) + len(self.states.ended)
         if self._pool is None or known == self._checked_jobs:
             return
-        from condor_cli.pool.logs import log_paths
-
         self._checked_jobs = known
         clusters = set(map(cluster_of, active)) - self._checked_clusters
         self._checked_clusters |= clusters
-        ours = os.path.realpath(self._reader.path)
         held = Selection(clusters=tuple(clusters), statuses=(HELD,))
         for page in self._pool.jobs(held) if clusters else ():
             reasons = page.values("HoldReason")
-            for path, rows in log_paths(page).items():
-                for row in rows if os.path.realpath(path) == ours else ():
-                    if page.ids[row] in active:
-                        self.failures.setdefault(page.ids[row], f"is held: {reasons[row]}")
+            for row in self._awaited(page):
+                self.failures.setdefault(page.ids[row], f"is held: {reasons[row]}")
+
+    def _find_held_nodes(self) -> None:
+        """A DAG waits for a held node, at any depth, and its own log says nothing of that."""
+        pool = self._pool
+        if pool is None or not self._is_dag_log or time.monotonic() < self._nodes_due:
+            return
+        self._nodes_due = time.monotonic() + _REVIVE_SECONDS
+        tree: set[int] = set()
+        for page in pool.jobs() if any(pool.jobs(Selection(statuses=(HELD,)))) else ():
+            tree.update(cluster_of(page.ids[row]) for row in self._awaited(page))
+            columns = map(page.values, ("DAGManJobId", "JobStatus", "DAGNodeName", "HoldReason"))
+            for job, manager, status, node, reason in zip(page.ids, *columns, strict=True):
+                if isinstance(manager, int) and manager in tree:
+                    tree.add(cluster_of(job))
+                    if status == HELD:
+                        self.failures[job] = f"(node {node}) is held: {reason}"
+
+    def _awaited(self, page: JobTable) -> Iterator[int]:
+        """The rows of the log's own jobs. An id alone may be another pool's."""
+        from condor_cli.pool.logs import log_paths
+
+        ours = os.path.realpath(self._reader.path)
+        for path, rows in log_paths(page).items():
+            if os.path.realpath(path) == ours:
+                yield from (row for row in rows if page.ids[row] in self.states.active)

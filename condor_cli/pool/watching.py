@@ -59,12 +59,14 @@ class Wanted(NamedTuple):
 
 
 class _Cluster:
-    __slots__ = ("ad", "ended", "is_dag", "last_change", "number", "queued", "root")
+    __slots__ = ("ad", "ended", "is_dag", "last_change", "number", "path", "queued", "root")
 
-    def __init__(self, number: int, ad: Ad, root: _Cluster | None) -> None:
+    def __init__(self, number: int, ad: Ad, manager: _Cluster | None) -> None:
         self.number = number
         self.ad = ad
-        self.root = root  # the outermost DAG that it is a node of
+        # The outermost DAG that it is a node of, and the nodes that lead from there to it.
+        self.root: _Cluster | None = manager and (manager.root or manager)
+        self.path: str = f"{manager.path} {ad.text('DAGNodeName')}" if manager else ""
         self.is_dag = os.path.basename(ad.text("Cmd")) == "condor_dagman"
         self.queued: dict[JobId, int] = {}
         self.ended: dict[JobId, int] = {}
@@ -100,7 +102,7 @@ class QueueWatch:
         gone: list[JobId] = []
         for number, cluster in list(self._clusters.items()):
             now = queued.get(number, {})
-            if cluster.root is None:
+            if cluster.root is None or cluster.is_dag:
                 gone += cluster.queued.keys() - now.keys()
             elif not now:
                 del self._clusters[number]
@@ -138,32 +140,41 @@ class QueueWatch:
         ad = page.ad(row)
         manager = self._clusters.get(ad.integer("DAGManJobId"))
         if manager or self._wanted.includes(number, ad):
-            self._clusters[number] = _Cluster(number, ad, manager and (manager.root or manager))
+            self._clusters[number] = _Cluster(number, ad, manager)
         else:
             self._unwanted.add(number)
         return self._clusters.get(number)
 
     def _count(self) -> Iterator[Tally]:
         nodes: dict[int, dict[JobId, int]] = {}
+        inner: dict[int, dict[str, _Cluster]] = {}
         for cluster in self._clusters.values():
-            if cluster.root and not cluster.is_dag:
+            if cluster.root and cluster.is_dag:  # a retry takes the place of the earlier run
+                inner.setdefault(cluster.root.number, {})[cluster.path] = cluster
+            elif cluster.root:
                 nodes.setdefault(cluster.root.number, {}).update(cluster.queued)
         for number, cluster in self._clusters.items():
             if cluster.root is None:
-                yield _tally(cluster, nodes.get(number, {}))
+                yield _tally(cluster, nodes.get(number, {}), inner.get(number, {}).values())
 
 
-def _tally(cluster: _Cluster, nodes: Mapping[JobId, int]) -> Tally:
+def _tally(cluster: _Cluster, nodes: Mapping[JobId, int], inner: Collection[_Cluster]) -> Tally:
+    """A sub-DAG in `inner` counts as a node, and so does each of its own."""
     ad = cluster.ad
+
+    def summed(name: str) -> int:
+        return sum(each.ad.integer(name) for each in (cluster, *inner))
+
     jobs = {**cluster.queued, **cluster.ended}
     counts, state = _count_states(jobs), ""
     if cluster.is_dag:
         state = next(iter(counts), "")
         jobs = {job: code for job, code in nodes.items() if code not in status.FINISHED}
         counts = _count_states(jobs)
-        counts.update(done=ad.integer("DAG_NodesDone"), failed=ad.integer("DAG_NodesFailed"))
+        counts.update(done=summed("DAG_NodesDone"), failed=summed("DAG_NodesFailed"))
+        counts["running"] += sum(status.RUNNING in each.queued.values() for each in inner)
     if cluster.queued or cluster.is_dag:
-        total = ad.integer("DAG_NodesTotal" if cluster.is_dag else "TotalSubmitProcs")
+        total = summed("DAG_NodesTotal" if cluster.is_dag else "TotalSubmitProcs")
         counts["waiting"] = max(total - counts.total(), 0)
     batch = ad.text("JobBatchName") or f"{'DAG' if cluster.is_dag else 'ID'}: {cluster.number}"
     log = ad.text("UserLog") or "(no log)"

@@ -105,6 +105,27 @@ def test_fail_sees_a_job_that_was_submitted_on_hold(terminal):
     assert "Job 1.0 is held: submitted on hold" in terminal.error("condor_wait -fail job.log")
 
 
+def test_fail_sees_a_held_node_at_any_depth_but_no_other_job(terminal):
+    terminal.submit(IDLE_JOBS + "hold = true\nqueue")
+    terminal.write("node.sub", IDLE_JOBS + "queue")
+    terminal.write("inner.dag", "JOB deep node.sub\n")
+    terminal.write("outer.dag", "SUBDAG EXTERNAL inner inner.dag\n")
+    terminal.out("condor_submit_dag outer.dag")
+    terminal.await_output("condor_q 4 -af JobStatus", "1")
+    assert terminal.run("condor_wait -fail -wait 0 outer.dag.dagman.log").stderr == ""
+    waiting = terminal.start("exec condor_wait -fail outer.dag.dagman.log")
+    terminal.out("condor_hold 4 -reason stuck")
+    assert "ERROR: Job 4.0 (node deep) is held: stuck" in waiting.communicate(timeout=60)[1]
+
+
+def test_fail_judges_only_a_dags_latest_run(terminal):
+    terminal.write("a.dag", "JOB only {\nexecutable = /bin/cat\narguments = mended\n}\n")
+    terminal.out("condor_submit_dag a.dag")
+    assert "a.dag.dagman.out" in terminal.error("condor_wait -fail a.dag.dagman.log")
+    terminal.out("touch mended; condor_submit_dag a.dag")
+    assert terminal.out("condor_wait -fail a.dag.dagman.log") == "All jobs done."
+
+
 def test_wait_revives_a_runner_that_dies(terminal):
     terminal.write("job.sh", "#!/bin/sh\n[ -e ran ] && exit\ntouch ran; sleep 300\n")
     terminal.submit("executable = job.sh\nlog = job.log\nshould_transfer_files = no\nqueue")
@@ -160,6 +181,20 @@ def test_watch_counts_a_dags_nodes(terminal):
     terminal.await_output("condor_q 1 -af DAG_NodesDone", "1")
     shown = terminal.out("condor_watch_q -clusters 1 -interval 0.05 -exit any,held")
     assert "Total: 3 jobs; 1 completed, 1 held, 1 unready" in shown
+
+
+def test_watch_counts_the_nodes_of_sub_dags(terminal):
+    terminal.write("node.sub", "executable = /bin/true\nhold = $(hold:false)\nqueue")
+    jobs = "".join(f"JOB {name} node.sub\n" for name in "ABC")
+    terminal.write("in.dag", jobs + 'VARS B hold="true"\nPARENT A CHILD B\nPARENT B CHILD C\n')
+    terminal.write("out.dag", "SUBDAG EXTERNAL in in.dag\nJOB Z node.sub\nPARENT in CHILD Z\n")
+    terminal.out("condor_submit_dag out.dag")
+    terminal.await_output("condor_q 4 -af JobStatus", "5")
+    watching = terminal.start("exec condor_watch_q -interval 0.05 -exit all,done")
+    first = next(line for line in watching.stdout if line.startswith("Total:"))
+    assert first == "Total: 5 jobs; 1 completed, 1 running, 1 held, 2 unready\n"
+    terminal.out("condor_release 4")
+    assert "Total: 5 jobs; 5 completed\n" in watching.stdout.read()
 
 
 def test_watch_reads_a_log_alone(terminal):
