@@ -105,9 +105,11 @@ def write_table(mode: Mode, ads: AdTable, output: Output, *, totals_only: bool) 
             layout.columns[0].width, layout.columns[0].sizing = 0, FIT
         elif is_narrow:
             layout.columns[0].width = min(layout.columns[0].width, _NARROW_NAME)
-        write_rows(layout, [rows], max(output.width - 1, 0))
+        write_rows(layout, [rows], max(output.width - 1, 0) or output.terminal_width())
     fitted = is_wide or output.terminal_width() or mode.summary is slot_totals.SUBMITTERS
     if mode.summary and fitted:
-        slot_totals.write_summary(mode.summary, ads, least=0, cut=False)
+        slot_totals.write_summary(
+            mode.summary, ads, least=0, cut=False, room=output.terminal_width()
+        )
     elif mode.summary:
         slot_totals.write_summary(mode.summary, ads, cut=not mode.compact)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+import re
 import sys
 import textwrap
 import time
@@ -65,10 +67,22 @@ def _modifier(word: str) -> str:
 
 def _write(lines: Iterable[str]) -> None:
     if sys.stdout.isatty():
-        from condor_cli.display.terminal import harmless
-
-        lines = map(harmless, lines)
+        lines = map(_fitted, lines)
     sys.stdout.writelines(line + "\n" for line in lines)
+
+
+def _fitted(line: str) -> str:
+    """A long line is folded between words, and a long condition within its column."""
+    from condor_cli.display.terminal import harmless
+
+    line, columns = harmless(line), os.get_terminal_size(sys.stdout.fileno()).columns
+    if not 0 < columns < len(line):
+        return line
+    figures = re.match(r"\[\d+\]( +\d+)+ +(you +|submit +)?", line)
+    indent = " " * (figures.end() if figures else 4)
+    return textwrap.fill(
+        line, columns, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False
+    )
 
 
 def _show_job(report: Report, better: bool, now: int) -> None:

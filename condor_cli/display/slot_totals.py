@@ -108,9 +108,12 @@ SUBMITTERS = Summary(
 
 
 def write_summary(
-    summary: Summary, ads: AdTable, least: int = _KEY_WIDTH, cut: bool = True
+    summary: Summary, ads: AdTable, least: int = _KEY_WIDTH, cut: bool = True, room: int = 0
 ) -> None:
-    """Keys get at least `least` characters, and no more if they are `cut`."""
+    """Keys get at least `least` characters, and no more if they are `cut`.
+
+    The last states, while no slot is in them, go until the table fits in `room`, if that is given.
+    """
     sums: dict[str, Counter[str]] = {}
     overall: Counter[str] = Counter()
     malformed = 0
@@ -122,6 +125,12 @@ def write_summary(
             overall.update(figures)
             sums.setdefault(key, Counter()).update(figures)
     width = least if cut else max(least, len("Total"), *map(len, sums))
+    while room and width + len(summary.heading) > room:
+        row, _, last = summary.row.rpartition(" %(")
+        state = last.partition(")")[0]
+        if state not in _LAST_STATES or overall[state]:
+            break
+        summary = summary._replace(heading=summary.heading.rsplit(None, 1)[0], row=row)
     lines = ["", " " * width + summary.heading, ""]
     if summary.keys:
         lines += [*(_line(summary, key, sums[key], width) for key in sorted(sums)), ""]

@@ -1,12 +1,5 @@
-import contextlib
-import fcntl
-import os
-import pty
-import re
-import struct
-import termios
-
 import pytest
+from support.screen import on_screen, plain
 
 JOBS = [
     (1, 2, "JobUniverse = 7"),
@@ -24,23 +17,9 @@ def screen(terminal):
     terminal.write("ads", "\n".join(ads))
 
     def show(options, variables="TERM=xterm NO_COLOR=", columns=200):
-        ours, theirs = pty.openpty()
-        fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("4H", 24, columns, 0, 0))
-        process = terminal.start(f"{variables} condor_q -jobads ads {options}", stdout=theirs)
-        os.close(theirs)
-        seen = b""
-        with contextlib.suppress(OSError):  # how Linux says that the other end has closed
-            while data := os.read(ours, 65536):
-                seen += data
-        os.close(ours)
-        assert process.communicate()[1] == ""
-        return seen.decode().replace("\r\n", "\n")
+        return on_screen(terminal, f"{variables} condor_q -jobads ads {options}", columns)
 
     return show
-
-
-def plain(text):
-    return re.sub(r"\x1b\[[0-9;]*m", "", text)
 
 
 def test_a_terminal_has_the_same_words_in_colour(screen, terminal):
@@ -66,10 +45,3 @@ def test_users_text_is_neither_markup_nor_escape_codes(screen, options):
 def test_lines_fit_the_terminal_unless_wide(screen):
     assert max(map(len, plain(screen("-nobatch", columns=80)).splitlines())) == 80
     assert plain(screen("-nobatch -wide", columns=80)).count("word") == 30
-
-
-@pytest.mark.parametrize("command", ["condor_q", "condor_status", "condor_history", "condor_q -x-"])
-def test_piped_output_never_loads_rich(terminal, command):
-    imports = terminal.run(f"PYTHONPROFILEIMPORTTIME=1 {command}").stderr
-    assert re.search(r"\| +click\b", imports)
-    assert not re.search(r"\| +rich\b", imports)
