@@ -85,10 +85,7 @@ class Workflow:
 
     @property
     def needs_rescue(self) -> bool:
-        status, final = self.progress.status, self.dag.final
-        if final and self.states[final.index] is State.ERROR:
-            return True
-        return status is not DagStatus.OK and self.progress.abort_code != 0
+        return self.progress.status is not DagStatus.OK
 
     # What to start
 
@@ -305,7 +302,7 @@ class Workflow:
             )
             result = code % 256 if node.abort_return is None else node.abort_return
             self.progress = self.progress._replace(abort_code=result)
-            self.stop(DagStatus.ABORT)
+            self.stop(DagStatus.ABORT if result else DagStatus.OK)
 
     def _succeed(self, node: Node, record: Record) -> None:
         self._store(

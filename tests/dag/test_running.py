@@ -148,3 +148,44 @@ def test_the_debug_log_has_what_pegasus_and_pycondor_read(terminal, dags):
     header = "Done     Pre   Queued    Post   Ready   Un-Ready   Failed"
     last = max(number for number, line in enumerate(lines) if header in line)
     assert lines[last + 2].split()[2:] == "0 0 0 0 0 1 1".split()
+
+
+def test_subdags_nest_deeply(terminal, dags):
+    for level in range(30):
+        terminal.write(f"{level}.dag", f"SUBDAG EXTERNAL s{level} {level + 1}.dag")
+    terminal.write("30.dag", "JOB leaf step.sub")
+    dags.start("SUBDAG EXTERNAL top 0.dag")
+    dags.finish()
+    query = "condor_history -const 'DAGNodeName == \"leaf\"' -af DAGManJobId DAGManRootJobId"
+    assert (terminal.out(query), dags.outcome()) == ("32 1", "0")
+
+
+def test_a_job_that_keeps_being_held_is_removed(terminal, dags):
+    terminal.configure(DAGMAN_MAX_JOB_HOLDS=2, PERIODIC_EXPR_INTERVAL=1)
+    terminal.write(
+        "held.sub", "executable = /bin/true\non_exit_hold = true\nperiodic_release = true\nqueue\n"
+    )
+    dags.start("JOB a held.sub")
+    dags.finish()
+    assert terminal.out("condor_history 2 -af JobStatus NumHolds") == "3 2"
+
+
+def test_maxpre_and_an_updated_dot_file(terminal, dags):
+    text = "JOB a step.sub\nJOB b step.sub\nSCRIPT PRE ALL_NODES step.sh pre $NODE\nDOT g UPDATE"
+    dags.start(text, "-maxpre 1", closed="pre")
+    terminal.await_output("cat started; grep -c '(Pre)' g", "pre\n2")
+    dags.finish()
+    assert terminal.read("g").count("(Done)") == 2
+
+
+def test_a_submit_file_written_by_htcondor_runs(terminal, dags):
+    terminal.write("w.dag", "JOB a step.sub")
+    terminal.submit(f"""
+        universe = scheduler
+        executable = {terminal.out("command -v condor_dagman")}
+        arguments = "-p 0 -f -l . -Lockfile w.dag.lock -AutoRescue 1 -DoRescueFrom 0 -Dag w.dag \\
+            -Suppress_notification -CsdVersion $CondorVersion:' '23.9.6' '$ -Dagman /usr/bin/x"
+        queue
+    """)
+    dags.finish()
+    assert dags.trace() == ["a"]
