@@ -12,6 +12,7 @@ from condor_cli.classad.ad import MISSING, Ad, Cell
 from condor_cli.classad.expr import unparse
 from condor_cli.executors.local.failures import failed_to
 from condor_cli.executors.local.layout import JOB_AD, MACHINE_AD, STDERR, STDOUT, Layout
+from condor_cli.executors.local.short_paths import short_path
 from condor_cli.jobs.environment import job_environment
 from condor_cli.jobs.holds import HoldCode
 from condor_cli.jobs.status import SCHEDULER
@@ -39,7 +40,7 @@ def environment(layout: Layout, machine: Ad | None) -> dict[str, str]:
     if job.get("JobUniverse") == SCHEDULER:
         return own | {"CONDOR_ID": f"{job.integer('ClusterId')}.{job.integer('ProcId')}"}
     variables = dict.fromkeys(_CACHE_FOLDERS, scratch)
-    own |= dict.fromkeys(_TEMPORARY_FOLDERS, scratch)
+    own |= dict.fromkeys(_TEMPORARY_FOLDERS, short_path(scratch))
     if machine:
         variables |= dict.fromkeys(_THREAD_COUNTS, str(max(1, machine.integer("Cpus", 1))))
         own |= device_environment(machine)
