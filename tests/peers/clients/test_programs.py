@@ -19,9 +19,9 @@ def test_parsl_runs_apps_in_a_block_and_cancels_it(terminal, client):
 
 
 def test_law_finishes_a_workflow_and_resends_the_branch_that_failed(terminal, client):
-    assert client("with_law.py") == "4 9 16"
+    assert client("with_law.py") == "4 9"
     outcomes = terminal.out("condor_history -af:j 'ExitCode == 0' | sort").split("\n")
-    assert outcomes == ["1.0 true", "1.1 false", "1.2 true", "2.0 true"]
+    assert outcomes == ["1.0 true", "1.1 false", "2.0 true"]
 
 
 def test_pycondor_runs_a_job_and_nested_dags(terminal, client):

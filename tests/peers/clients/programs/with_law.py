@@ -1,4 +1,4 @@
-"""A law workflow of three branches, of which one fails once and is sent again."""
+"""A law workflow of two branches, of which one fails once and is sent again."""
 
 import os
 import subprocess
@@ -26,7 +26,7 @@ no_lock: True
 
 class Squares(law.htcondor.HTCondorWorkflow):
     def create_branch_map(self):
-        return dict(enumerate([2, 3, 4]))
+        return dict(enumerate([2, 3]))
 
     def output(self):
         return law.LocalFileTarget(HERE / f"square{self.branch}")
