@@ -152,6 +152,6 @@ def _warn(hints: list[Hint]) -> None:
             from condor_cli.display.terminal import write_styled
 
             word, colon, rest = text.partition(":")
-            write_styled([(word + colon, "bold yellow"), (rest + "\n", "")], sys.stderr)
+            write_styled([(word + colon, "bold magenta"), (rest + "\n", "")], sys.stderr)
         else:
             print(text, file=sys.stderr)
