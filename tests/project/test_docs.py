@@ -28,7 +28,7 @@ PAGES = [*sorted(ROOT.glob("*.md")), *DOCS]
 FENCED = re.compile(r"^( *)```(.*)\n((?s:.*?))^\1```$", re.MULTILINE)
 CLOCK = re.compile(r"\d{4}-\d\d-\d\d|\d\d?/\d\d?(/\d\d)?(?= +\d\d:)|(\d+\+)?\d\d:\d\d(:\d\d)?")
 # These only look, so they are repeated until the pool has caught up with the page.
-QUERY = re.compile(r"(condor_(q|history|status|tail)|cat|grep) ")
+QUERY = re.compile(r"(condor_(q|history|status|tail)|cat|grep)\b")
 
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
 
