@@ -68,7 +68,9 @@ class FakeSlurm:
     def command(self, task="1"):
         job, _, index = task.partition("_")
         array = [f"SLURM_ARRAY_JOB_ID={job}", f"SLURM_ARRAY_TASK_ID={index}"] if index else []
-        return ["env", f"SLURM_JOB_ID={job}", *array, "sh", self.await_task(task)]
+        # Under the state folder, scratch folders and their processes are cleared with the test.
+        variables = [f"SLURM_JOB_ID={job}", f"TMPDIR={self.terminal.state}", *array]
+        return ["env", *variables, "sh", self.await_task(task)]
 
     def run(self, task="1"):
         return self.terminal.run(self.command(task))

@@ -87,6 +87,13 @@ def test_a_kill_for_memory_is_not_taken_for_the_jobs_own_exit(terminal, slurm):
     assert "out of memory" in hold_reason(terminal)
 
 
+def test_a_job_that_cannot_start_on_its_node_is_held_as_a_local_one_is(terminal, slurm):
+    slurm.submit('+Environment = "no_equals_sign"')
+    slurm.run()
+    slurm.set_state("FAILED")
+    assert "no_equals_sign" in hold_reason(terminal)
+
+
 def test_a_job_whose_node_fails_is_evicted_and_sent_again(terminal, slurm):
     slurm.submit("arguments = \"-c 'test -e again || sleep 600'\"")
     terminal.start(slurm.command())

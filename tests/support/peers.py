@@ -111,6 +111,7 @@ class SlurmPeer(Peer):
 
     def equip(self, terminal):
         terminal.env["SLURM_CONF"] = str(self.top / self.top.name / "slurm.conf")
+        terminal.env["TMPDIR"] = str(terminal.top)
 
     def live_jobs(self):
         return self.out("squeue", "-h", "-r", "-o", "%i").split()

@@ -8,9 +8,11 @@ import sys
 import tempfile
 import time
 from collections.abc import Mapping
+from contextlib import suppress
 
 from condor_cli.classad.ad import Ad
 from condor_cli.classad.expr import Expr
+from condor_cli.errors import UserError
 from condor_cli.executors.clusters.spool import Batch, Entry, read_json
 from condor_cli.executors.interface import Phase, Report, Run
 from condor_cli.executors.local.executor import LocalExecutor
@@ -33,7 +35,8 @@ def main(folder: str, index: int) -> int:
         return 1
     job = Ad({n: Expr(t[0]) if isinstance(t, list) else t for n, t in described["ad"].items()})
     slurms = {k: v for k, v in os.environ.items() if k.startswith(_FROM_SLURM) or k in _DEVICES}
-    job["Environment"] = join_environment(job_environment(job) | slurms)
+    with suppress(UserError):  # the executor reports a malformed one
+        job["Environment"] = join_environment(job_environment(job) | slurms)
     scratch = tempfile.mkdtemp(prefix="condor-cli-")
     try:
         run = Run(described["job"], entry.batch.name, job, machine=_machine(job, host, os.environ))

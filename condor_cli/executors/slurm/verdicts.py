@@ -67,5 +67,7 @@ def ending(job: str, state: str, result: Report | None, log: str) -> Report:
     if result:
         return failure(f"Slurm {fate}, which was stopped by a signal from outside this queue.")
     last_line = log.strip().rpartition("\n")[2]
-    hint = "It was cancelled, or its node failed or cannot see SLURM_SPOOL and this Python."
+    hint = "Its node may not see the state folder: set SLURM_SPOOL to a shared one."
+    if not state:
+        hint = "It was cancelled outside this queue, or its node failed."
     return failure(f"Slurm {fate}, and it left no result. {last_line or hint}")
