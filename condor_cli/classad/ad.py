@@ -70,13 +70,15 @@ class Ad:
 
     def update(self, changes: Changes | Ad) -> None:
         """Set each attribute; MISSING removes it."""
+        terms, names = self.terms, self.names
         for name, cell in changes.items():
-            if isinstance(cell, Missing):
+            if cell is MISSING:
                 self.discard(name)
             else:
                 key = name.lower()
-                self.terms[key] = cell
-                self.names.setdefault(key, name)
+                terms[key] = cell  # type: ignore[assignment]
+                if key not in names:
+                    names[key] = name
 
     def copy(self) -> Ad:
         twin = Ad()
@@ -98,11 +100,13 @@ class Ad:
         return value if isinstance(value, str) else default
 
     def number(self, name: str, default: float = 0) -> float:
-        value = self.value(name)
+        term = self.terms.get(name.lower(), default)
+        value = self.value(name) if type(term) is Expr else term
         return value if isinstance(value, (int, float)) and abs(value) < 2**64 else default
 
     def integer(self, name: str, default: int = 0) -> int:
-        return int(self.number(name, default))
+        term = self.terms.get(name.lower(), default)
+        return term if type(term) is int else int(self.number(name, default))
 
     def flag(self, name: str, default: bool = False) -> bool:
         return bool(self.number(name, default))

@@ -90,6 +90,10 @@ class AdTable:
             self._groups[index].take([row - starts[index] for row in run]) for index, run in runs
         )
 
+    def keep(self: Table, wanted: Sequence[bool]) -> Table:
+        """The rows for which `wanted` is true."""
+        return self if all(wanted) else self.take(list(compress(range(len(self)), wanted)))
+
     def column(self, name: str) -> list[Cell]:
         """An attribute of every ad, unevaluated. Do not change the list."""
         key = name.lower()

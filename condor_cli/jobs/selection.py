@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from itertools import compress
 from typing import NamedTuple
 
 from condor_cli.classad.expr import Term, parse
@@ -51,9 +50,9 @@ class Selection(NamedTuple):
     def filter(self, ads: Table, *, within_spans: bool = False) -> Table:
         """The selected ads. `within_spans` says that they were already narrowed by id."""
         if self.owners or ((self.jobs or self.clusters) and not within_spans):
-            ads = _keep(ads, self._names(ads))
+            ads = ads.keep(self._names(ads))
         if self.statuses:
-            ads = _keep(ads, [status in self.statuses for status in ads.values("JobStatus")])
+            ads = ads.keep([status in self.statuses for status in ads.values("JobStatus")])
         for constraint in self.constraints:
             ads = ads.where(constraint)
         return ads
@@ -82,7 +81,3 @@ class Selection(NamedTuple):
 
 
 EVERY = Selection()
-
-
-def _keep(ads: Table, wanted: list[bool]) -> Table:
-    return ads if all(wanted) else ads.take(list(compress(range(len(ads)), wanted)))

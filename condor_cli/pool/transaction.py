@@ -119,10 +119,10 @@ class Transaction:
             if event:
                 self.log(changed, event)
             if action is Action.FORCE_REMOVE:
-                self._log_removals(_partition(changed, self._claimed(changed))[0])
+                self._log_removals(self._claimed(changed))
                 leaving.append(changed)
             elif ad["JobStatus"] in FINISHED:
-                leaving.append(self._settle(_partition(changed, self._claimed(changed))[1]))
+                leaving.append(self._settle(self._unclaimed(changed)))
         self._archive(*leaving)
         if action is Action.RELEASE and outcome.done:
             self.turn_on()
@@ -135,8 +135,8 @@ class Transaction:
 
     def retire(self, jobs: JobTable) -> None:
         """Move to history those that have finished and that LeaveJobInQueue no longer keeps."""
-        finished = Selection(statuses=tuple(FINISHED)).filter(self._queue.current(jobs))
-        self._archive(_free_to_leave(_partition(finished, self._claimed(finished))[1]))
+        finished = _finished(self._queue.current(jobs))
+        self._archive(_free_to_leave(self._unclaimed(finished)))
 
     def log(self, jobs: JobTable, event: events.Event) -> None:
         self.has_events |= post_event(self.database, jobs, event, self.now)
@@ -154,7 +154,8 @@ class Transaction:
                 freed = self._queue.current(jobs)
             else:
                 freed = self.fetch(ids)
-            self._archive(self._settle(Selection(statuses=tuple(FINISHED)).filter(freed)))
+            if finished := _finished(freed):
+                self._archive(self._settle(finished))
 
     def drop_factories(self, selection: Selection) -> None:
         """Queue no more jobs of the selected max_materialize and max_idle clusters."""
@@ -173,8 +174,13 @@ class Transaction:
         self.changed.append(jobs.ids)
         return self._queue.change(jobs, changes)
 
-    def _claimed(self, jobs: JobTable) -> set[JobId]:
-        return claims.claimed_among(self.database, jobs.ids)
+    def _claimed(self, jobs: JobTable) -> JobTable:
+        claimed = claims.claimed_among(self.database, jobs.ids)
+        return jobs.keep([job in claimed for job in jobs.ids])
+
+    def _unclaimed(self, jobs: JobTable) -> JobTable:
+        claimed = claims.claimed_among(self.database, jobs.ids)
+        return jobs.keep([job not in claimed for job in jobs.ids]) if claimed else jobs
 
     def _settle(self, finished: JobTable) -> JobTable:
         """These jobs have just become both finished and unclaimed. Returns those that may leave."""
@@ -223,21 +229,13 @@ def _alike(jobs: JobTable) -> Iterator[JobTable]:
             yield alike
 
 
-def _partition(jobs: JobTable, ids: set[JobId]) -> tuple[JobTable, JobTable]:
-    """The jobs among `ids`, and the rest."""
-    if not ids:
-        return jobs.take([]), jobs
-    rows: tuple[list[int], list[int]] = ([], [])
-    for row, job in enumerate(jobs.ids):
-        rows[job not in ids].append(row)
-    return jobs.take(rows[0]), jobs.take(rows[1])
+def _finished(jobs: JobTable) -> JobTable:
+    return jobs.keep([status in FINISHED for status in jobs.column("JobStatus")])
 
 
 def _free_to_leave(finished: JobTable) -> JobTable:
     kept = finished.values("LeaveJobInQueue")
-    if not any(kept):
-        return finished
-    return finished.take([row for row, keep in enumerate(kept) if not is_true(keep)])
+    return finished.keep([not is_true(value) for value in kept]) if any(kept) else finished
 
 
 def _merged(batches: list[Sequence[JobId]]) -> Iterator[list[JobId]]:

@@ -96,7 +96,7 @@ class Loop:
         """For after the lock has been given up: a command may have tried to wake us just before."""
         if self._pool.is_off():
             return False
-        return self._stop is not None or self._queue_version != self._data_version()
+        return self._stop is not None or self._queue_version != self._pool.database.data_version()
 
     def kill_everything(self) -> None:
         if self._crew:
@@ -176,7 +176,7 @@ class Loop:
                 if database.backlog()[1]:
                     self._requests.add(wakeup.WAKE)
                     return False
-                self._queue_version = self._data_version()
+                self._queue_version = self._pool.database.data_version()
         except UserError as error:
             self._log(str(error))
         return True
@@ -188,10 +188,6 @@ class Loop:
             if self._pool.is_off():
                 database.set_counter("runner_busy", 0)
         return True
-
-    def _data_version(self) -> int:
-        """A number that changes when another process commits."""
-        return int(self._pool.database.scalar("PRAGMA data_version"))
 
     def _turn_failed(self, error: Exception) -> None:
         self._complain(f"A turn failed, and is tried again: {describe(error)}")

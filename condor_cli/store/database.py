@@ -30,6 +30,9 @@ class Database:
         self.path = os.path.join(folder, FILE_NAME)
         self.epoch = 0
         self.on_rollback: list[Callable[[], object]] = []
+        self.on_foreign_write: list[Callable[[], object]] = []
+        self.is_writing = False
+        self._data_version = 0
         self._lock = os.open(os.path.join(folder, "write.lock"), os.O_RDWR | os.O_CREAT, 0o600)
         try:
             self._connection = sqlite3.connect(self.path, _BUSY_SECONDS, isolation_level=None)
@@ -112,6 +115,8 @@ class Database:
         self.epoch += 1
         try:
             self.execute("BEGIN IMMEDIATE")
+            self.is_writing = True
+            self._notice_foreign_writes()
             yield
             self.execute("COMMIT")
         except BaseException:
@@ -119,6 +124,7 @@ class Database:
             self._rolled_back()
             raise
         finally:
+            self.is_writing = False
             self.epoch += 1
             if not durable:
                 self.execute("PRAGMA synchronous = FULL")
@@ -159,6 +165,16 @@ class Database:
             f"the queue database {self.path} is damaged ({detail}).",
             remedy="Restore it from a backup, or move the state folder away to start afresh.",
         )
+
+    def data_version(self) -> int:
+        """A number that changes when another process commits."""
+        return int(self.scalar("PRAGMA data_version"))
+
+    def _notice_foreign_writes(self) -> None:
+        known, self._data_version = self._data_version, self.data_version()
+        if known != self._data_version:
+            for forget in self.on_foreign_write:
+                forget()
 
     def _rolled_back(self) -> None:
         self.epoch += 1

@@ -4,14 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from condor_cli.classad.ad import Ad, Cell
+from condor_cli.classad.ad import MISSING, Ad, Cell
+from condor_cli.classad.expr import Expr
 from condor_cli.classad.table import AdGroup, AdTable, pick
 from condor_cli.jobs.ids import PROC_BITS, PROC_MASK, JobId
 from condor_cli.store.clusters import CHUNK_BITS, CHUNK_SIZE, Cluster, Clusters
 from condor_cli.store.ranges import step_of, stretches
 from condor_cli.store.records import Record, decode_cells, stored_cells
+
+if TYPE_CHECKING:
+    from condor_cli.classad.values import Value
 
 _FROM_THE_ID = {"procid": "ProcId", "globaljobid": "GlobalJobId"}
 
@@ -46,7 +50,7 @@ class JobTable(AdTable):
         return len(self.ids)
 
     def take(self, rows: Sequence[int]) -> JobTable:
-        return JobTable(pick(self.ids, rows), pick(self.layer_ids, rows), self.page)
+        return job_table(pick(self.ids, rows), pick(self.layer_ids, rows), self.page)
 
     def ad(self, row: int) -> Ad:
         job = self.ids[row]
@@ -134,6 +138,32 @@ class JobTable(AdTable):
                     return cells[first : first + len(ids)][::step]
                 return [cells[job % CHUNK_SIZE] for job in ids]
         return [cluster.get(key)] * len(ids)
+
+
+class OneJob(JobTable):
+    """What the runner mostly handles. For a single row, an ad is quicker to read than columns."""
+
+    whole: Ad | None = None
+
+    def ad(self, row: int) -> Ad:
+        return (self.whole or self._assemble()).copy()
+
+    def column(self, name: str) -> list[Cell]:
+        return [(self.whole or self._assemble()).terms.get(name.lower(), MISSING)]
+
+    def values(self, name: str, target: Ad | None = None, now: int | None = None) -> list[Value]:
+        whole = self.whole or self._assemble()
+        if type(whole.get(name)) is Expr:
+            return super().values(name, target, now)
+        return [whole.value(name)]
+
+    def _assemble(self) -> Ad:
+        self.whole = super().ad(0)
+        return self.whole
+
+
+def job_table(ids: Sequence[JobId], layer_ids: list[int], page: Page) -> JobTable:
+    return (OneJob if len(ids) == 1 else JobTable)(ids, layer_ids, page)
 
 
 class _JobGroup(AdGroup):

@@ -10,7 +10,7 @@ from condor_cli.classad.ad import Changes
 from condor_cli.jobs.ids import LARGEST_ID, PROC_BITS, JobId, cluster_span
 from condor_cli.store.clusters import Clusters
 from condor_cli.store.database import Database
-from condor_cli.store.jobs import JobTable, Page
+from condor_cli.store.jobs import JobTable, OneJob, Page, job_table
 from condor_cli.store.ranges import step_of, stretches
 from condor_cli.store.records import Record, Shapes, from_json, to_json
 from condor_cli.store.tallies import count_in, read_tallies
@@ -20,6 +20,7 @@ Span = tuple[JobId, JobId]
 PAGE_SIZE = 4096
 # A short first page makes `-limit 1` cheap.
 _FIRST_PAGE_SIZE = 256
+_JOBS_REMEMBERED = 256
 _LISTED = "(SELECT value FROM json_each(?))"
 
 
@@ -30,6 +31,11 @@ class Queue:
         self._database = database
         self._shapes = Shapes(database)
         self.clusters = Clusters(database, self._shapes)
+        # Single jobs as this connection last wrote them; None for one that it moved to history.
+        self._written: dict[JobId, JobTable | None] = {}
+        self._nothing = JobTable((), [], Page({}, {}, self.clusters, database.epoch))
+        database.on_rollback.append(self._written.clear)
+        database.on_foreign_write.append(self._written.clear)
 
     def pages(self, spans: Sequence[Span], statuses: Sequence[int] = ()) -> Iterator[JobTable]:
         """The queued jobs in these ranges of ids, in order."""
@@ -45,6 +51,10 @@ class Queue:
 
     def fetch(self, ids: Sequence[JobId]) -> JobTable:
         """Those of the jobs that are queued, in id order."""
+        if self._database.is_writing and all(map(self._written.__contains__, ids)):
+            queued = [job for job in map(self._written.__getitem__, ids) if job is not None]
+            if len(queued) < 2:
+                return queued[0] if queued else self._nothing
         condition, parameters = _among(ids)
         return self._read(f"SELECT id, layer FROM jobs WHERE {condition} ORDER BY id", parameters)
 
@@ -127,13 +137,25 @@ class Queue:
                     (new, status, *parameters),
                 )
         page = Page(jobs.page.clusters, layers, self.clusters, self._database.epoch)
-        return JobTable(jobs.ids, list(map(moved.__getitem__, jobs.layer_ids)), page)
+        changed = job_table(jobs.ids, list(map(moved.__getitem__, jobs.layer_ids)), page)
+        if isinstance(changed, OneJob):
+            changed.whole = jobs.ad(0)
+            changed.whole.update(changes)
+        self._remember(jobs.ids, changed)
+        return changed
+
+    def _remember(self, ids: Sequence[JobId], job: JobTable | None) -> None:
+        if len(ids) > 1 or len(self._written) > _JOBS_REMEMBERED:
+            self._written.clear()
+        if len(ids) == 1:
+            self._written[ids[0]] = job
 
     def archive(self, leaving: Sequence[JobTable]) -> None:
         """Move jobs that are current from the queue to history."""
         self._database.epoch += 1
         for jobs in leaving:
             count_in(self._database, jobs, -1)
+            self._remember(jobs.ids, None)
         condition, parameters = _among(sorted(job for jobs in leaving for job in jobs.ids))
         self._database.execute(
             f"INSERT INTO history (id, layer) SELECT id, layer FROM jobs WHERE {condition}"
@@ -201,7 +223,7 @@ class Queue:
     def _table(self, ids: Sequence[JobId], layer_ids: list[int]) -> JobTable:
         clusters = self.clusters.load(cluster for cluster, _, _ in stretches(ids, PROC_BITS))
         page = Page(clusters, self._layers(layer_ids), self.clusters, self._database.epoch)
-        return JobTable(ids, layer_ids, page)
+        return job_table(ids, layer_ids, page)
 
     def _layers(self, layer_ids: list[int]) -> dict[int, Record]:
         wanted = sorted(set(layer_ids) - {0})

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import Any
 
 from condor_cli.classad.ad import MISSING, Ad, Cell, Changes
@@ -64,7 +65,7 @@ class Record:
 
     def write_into(self, ad: Ad) -> None:
         names = self.shape.names
-        ad.names = {**ad.names, **names, **ad.names}
+        ad.names = {**ad.names, **names, **ad.names}  # the first place and spelling stay
         ad.terms.update(zip(names, self.cells, strict=True))
         for key, stored in zip(names, self.cells, strict=True):
             if type(stored) is list:
@@ -89,7 +90,12 @@ class Shapes:
         self._database = database
         self._by_id: dict[int, Shape] = {}
         self._by_names: dict[tuple[str, ...], Shape] = {}
-        database.on_rollback += [self._by_id.clear, self._by_names.clear]
+        self._extended = lru_cache(256)(self._extend)
+        database.on_rollback += [
+            self._by_id.clear,
+            self._by_names.clear,
+            self._extended.cache_clear,
+        ]
 
     def load(self, shape_id: int) -> Shape:
         shape = self._by_id.get(shape_id)
@@ -110,13 +116,20 @@ class Shapes:
 
     def changed(self, record: Record | None, changes: Changes) -> Record:
         """A record with these changes on top. MISSING is kept, as it hides the cluster's term."""
-        names = dict(record.shape.names) if record else {}
-        cells = dict(zip(names, record.cells, strict=True)) if record else {}
-        for name, cell in changes.items():
-            key = name.lower()
-            names.setdefault(key, name)
-            cells[key] = _as_list(cell) if cell is MISSING or type(cell) is Expr else cell
-        return Record(self.intern(names.values()), list(cells.values()))
+        shape, positions = self._extended(record.shape if record else None, tuple(changes))
+        cells = record.cells.copy() if record else []
+        cells += [None] * (len(shape.names) - len(cells))
+        for position, cell in zip(positions, changes.values(), strict=True):
+            cells[position] = _as_list(cell) if cell is MISSING or type(cell) is Expr else cell
+        return Record(shape, cells)
+
+    def _extend(self, shape: Shape | None, names: tuple[str, ...]) -> tuple[Shape, list[int]]:
+        """The shape that has these names too, and their positions in it."""
+        spellings = dict(shape.names) if shape else {}
+        for name in names:
+            spellings.setdefault(name.lower(), name)
+        wider = self.intern(spellings.values())
+        return wider, [wider.positions[name.lower()] for name in names]
 
 
 def from_json(database: Database, text: str | None) -> Any:
