@@ -13,7 +13,7 @@ test: $(VENV)/developing
 
 # Needs root on x86-64 Debian: installs and starts real HTCondor and Slurm, on loopback only.
 test-peers: $(VENV)/developing
-	$(BIN)/pytest -q tests/peers
+	$(BIN)/pytest -q -n 2 --dist loadgroup tests/peers
 
 lint: $(VENV)/developing
 	$(BIN)/ruff check .
