@@ -9,17 +9,20 @@ from collections.abc import Callable
 from condor_cli.dag.graph import connect
 from condor_cli.dag.lines import Line, brief
 from condor_cli.dag.model import Node, Script, Variable
-from condor_cli.dag.scope import Scope, misuse, take
+from condor_cli.dag.scope import USAGES, Scope, misuse, take
 
 _VARS_START = re.compile(r"(\S+)\s+(?:(PREPEND|APPEND)\s+(?!\s*=))?", re.IGNORECASE)
 _VARIABLE_NAME = re.compile(r"\+?[\w.-]+")
 
 
 def _parent(scope: Scope, line: Line) -> None:
+    words = line.words()
+    if "CHILD" not in map(str.upper, words):
+        raise line.error("this line lacks the word CHILD.", f"Write: {USAGES['PARENT']}")
     parents: list[Node] = []
     children: list[Node] = []
     side, named = parents, False
-    for word in line.words():
+    for word in words:
         if word in scope.splices:
             splice = scope.splices[word]
             side += splice.terminal if side is parents else splice.initial
@@ -31,7 +34,7 @@ def _parent(scope: Scope, line: Line) -> None:
         else:
             side.append(scope.ordinary_node(line, word))
         named = True
-    if side is parents or not named:
+    if not named:
         raise misuse(line)
     connect(scope.dag, parents, children, line.where)
 

@@ -37,7 +37,7 @@ def arrows(dag):
         ("JOB c {", "never ends"),
         ('JOB c "c.sub', "not closed"),
         ("PARENT a CHILD", "incomplete"),
-        ("PARENT a b", "incomplete"),
+        ("PARENT a CHLD b", "lacks the word CHILD"),
         ("PARENT a CHILD B", "Did you mean b?"),
         ("PARENT a CHILD a", "cycle: a -> a"),
         ("PARNET a CHILD b", "Did you mean: PARENT"),
