@@ -6,7 +6,7 @@ import sys
 from typing import TYPE_CHECKING, NamedTuple, NoReturn, TypedDict
 
 from condor_cli.commands.dialect import Decorated, option
-from condor_cli.commands.options import job_selection, pool_options
+from condor_cli.commands.options import address_option, job_selection, pool_options
 from condor_cli.errors import UserError
 from condor_cli.jobs.ids import JobId, cluster_of, format_id, proc_of
 from condor_cli.jobs.selection import Selection
@@ -43,7 +43,7 @@ def action_options(function: Decorated) -> Decorated:
     """Passes the keys of `Targets`."""
     totals = option("-t[otals]", is_flag=True, help="Also count the outcomes.")
     long = option("-l[ong]", is_flag=True, help="Also print each job's outcome, as a ClassAd.")
-    return job_selection(totals(long(pool_options(function))))
+    return job_selection(totals(long(address_option(pool_options(function)))))
 
 
 def run_action(request: Request, wording: Wording, targets: Targets) -> NoReturn:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from itertools import chain
 
 import click
 
@@ -43,6 +44,7 @@ from condor_cli.jobs.selection import EVERY, Selection
 @option("-forw[ards]", "order", takes=0, help="List the jobs in the order in which they left.")
 @option("-b[ackwards]", "order", takes=0, help="List the latest job first, as is the default.")
 @option("-fi[le]", takes=1, metavar="FILE", help="Read a history file, or any file of ads.")
+@option("-sea[rch]", "file", takes=1, metavar="FILE", help="Read FILE and its rotated copies.")
 @option("-u[serlog]", metavar="FILE", help="Read the jobs from a job event log.")
 @option("-loc[al]", "-sch[edd]", is_flag=True, expose_value=False, help="Read the pool's history.")
 @option("-str[eam-results]", is_flag=True, expose_value=False, help="Accepted; results stream.")
@@ -52,7 +54,6 @@ from condor_cli.jobs.selection import EVERY, Selection
     *"-ep[ochs] -tr[ansfer-history] -dir[ectory] -ty[pe] -sta[rtd] -dae[mon]".split(),
     because="History holds one record for each job. A job's event log tells of each of its runs.",
 )
-@refused("-sea[rch]", because="History is never rotated. To read another file, use -file.")
 @refused("-extr[act]", because="Use condor_history -long > FILE, which -file reads.")
 @refused(*"-inh[erit] -diag[nostic]".split(), because="It serves HTCondor itself.")
 def main(
@@ -99,11 +100,22 @@ def _records(
     if userlog is not None:
         return [selection.filter(read_user_log(userlog))]
     if file is not None:
-        ads = selection.filter(read_ad_file(file))
-        return [ads if forwards else ads.take(range(len(ads))[::-1])]
+        step = 1 if forwards else -1
+        paths = _rotation(file.values[0]) if file.option == "-search" else file.values
+        tables = (selection.filter(read_ad_file(path)) for path in paths[::step])
+        pages = (ads.take(range(len(ads))[::step]) for ads in tables)
+        # The first file is read now, so that a mistake in its name comes before any heading.
+        return chain([next(pages)], pages)
     from condor_cli.pool.pool import open_pool
 
     return open_pool().history(selection, forwards)
+
+
+def _rotation(path: str) -> tuple[str, ...]:
+    """A history file's older parts, which end in the time of their rotation, and then itself."""
+    import glob
+
+    return (*sorted(glob.glob(f"{glob.escape(path)}.{'[0-9]' * 8}T{'[0-9]' * 6}")), path)
 
 
 def _stops(since: str | None, completed_since: str | None) -> list[Term]:

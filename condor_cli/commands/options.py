@@ -51,6 +51,13 @@ name_option = option(
     callback=_check_name,
     help="Name the scheduler, which must be this machine's.",
 )
+address_option = option(
+    "-ad[dr]",
+    metavar="ADDRESS",
+    expose_value=False,
+    callback=_check_name,
+    help="Give the scheduler's address, which must be this machine's.",
+)
 pool_option = option(
     "-p[ool]",
     metavar="HOST",

@@ -90,6 +90,7 @@ class Output:
     ) -> None:
         named = [use.modifiers if use.option == "-long" else use.option[1:] for use in forms]
         self.form = next(filter(None, reversed(named)), "long").lower() if forms else None
+        at_most_one([use for use in forms if use.option in ("-json", "-xml")])
         self.attributes = " ".join(attributes).replace(",", " ").split()
         self.explained = [] if explain is None else [parse(explain)]
         self.is_wide = wide is not None
@@ -136,17 +137,19 @@ class Output:
         from condor_cli.display import autoformat
 
         layout = self.layout = self.layout or autoformat.empty_layout()
+        tool = click.get_current_context().command.name
         for use in columns:
+            expressions = use.values
             if use.option == "-format":
                 autoformat.add_format(layout, *use.values)
-                continue
-            has_job_ids = click.get_current_context().command.name != "condor_status"
-            flags = use.modifiers if has_job_ids else use.modifiers.replace("j", "")
-            autoformat.add_autoformat(layout, flags, use.values)
-            if self.form:
-                # Whole ads win, and are narrowed to what the columns would have read.
-                terms = [term for term in map(parse, use.values) if isinstance(term, Expr)]
-                self.attributes += ["ClusterId", "ProcId"]
+                expressions = tuple(filter(None, use.values[1:]))
+            else:
+                flags = use.modifiers.replace("j", "") if tool == "condor_status" else use.modifiers
+                autoformat.add_autoformat(layout, flags, expressions)
+            if self.form and tool != "condor_status":
+                # Whole ads win, and those of jobs are narrowed to what the columns would have read.
+                terms = [term for term in map(parse, expressions) if isinstance(term, Expr)]
+                self.attributes += ["ClusterId", "ProcId"] if tool == "condor_q" else []
                 self.attributes += [name for term in terms for name in term.references]
 
 
@@ -181,12 +184,12 @@ def limit_option(*names: str, least: int | None = 1, help: str) -> Callable[...,
     return option(*names, "limit", type=click.IntRange(least), metavar="NUMBER", help=help)
 
 
-def read_ad_file(use: Use) -> AdTable:
-    """The ads of an option such as `-ads:json FILE`."""
+def read_ad_file(path: str, form: str = "") -> AdTable:
+    """The ads of an option such as `-ads:FORM FILE`."""
     from condor_cli.classad.adfiles import read_ads
     from condor_cli.classad.table import AdTable
 
-    return AdTable.of(read_ads(use.values[0], use.modifiers.lower() or None))
+    return AdTable.of(read_ads(path, form.lower() or None))
 
 
 def read_user_log(path: str) -> AdTable:

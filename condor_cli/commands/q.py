@@ -27,6 +27,7 @@ from condor_cli.display.paging import Stamped, limited
 from condor_cli.jobs import status
 from condor_cli.jobs.selection import Selection
 
+_TRANSFERRING = "TransferringInput || TransferringOutput || TransferQueued"
 _STATUSES = {
     "-run": tuple(status.ACTIVE),
     "-idle": (status.IDLE,),
@@ -53,6 +54,8 @@ def _choice(name: str, group: str, *aliases: str, help: str) -> Callable[..., An
 @_choice("-hold-c[odes]", "states", help="Show one held job for each hold code, with a count.")
 @_choice("-gri[d]", "kinds", help="Show grid jobs, with their remote state and id.")
 @_choice("-fact[ory]", "kinds", help="Show clusters that have max_materialize or max_idle.")
+@_choice("-au[tocluster]", "kinds", help="Show one line for all jobs that ask the same of a slot.")
+@_choice("-io[]", "kinds", help="Show the jobs that are transferring files, and their bytes.")
 @limit_option("-lim[it]", help="Show at most this many jobs.")
 @option("-ba[tch]", "grouping", takes=0, help="Show one line for each DAG, batch name or cluster.")
 @option("-nob[atch]", "grouping", takes=0, help="Show one line for each job.")
@@ -80,8 +83,7 @@ def _choice(name: str, group: str, *aliases: str, help: str) -> Callable[..., An
     metavar="Universe | State",
     help="Show this help, and the codes of JobUniverse or JobStatus, and exit.",
 )
-@refused("-io[]", "-go[odput]", because="Use -af:jh BytesSent BytesRecvd CommittedTime.")
-@refused("-au[tocluster]", because="For -autoformat, write -af.")
+@refused("-go[odput]", because="Use -af:jh CommittedTime RemoteWallClockTime RemoteUserCpu.")
 @refused("-dry[-run]", "-prof[ile]", because="It serves to debug HTCondor itself.")
 @refused("-jobse[t]", because="Name jobs with batch_name, which the default table groups by.")
 @refused("-schedd[-constraint]", because="The pool has one scheduler.")
@@ -125,6 +127,10 @@ def main(
         from condor_cli.display.job_groups import factories
 
         pages = [factories(pages, source.unqueued())]
+    elif kind == "-autocluster":
+        from condor_cli.display.job_groups import autoclusters
+
+        pages = [autoclusters(pages)]
     pages = limited(pages, limit)
     every_queue = every_queue or bool(submitter)
     report = Report(source, output, view, at_most_one(times), only_mine, whole, every_queue)
@@ -144,16 +150,18 @@ def _selection(
     output: Output,
 ) -> Selection:
     selection = Selection.from_words(words, constraints)
-    grid = (Expr(f"JobUniverse == {status.GRID}"),) if kind == "-grid" else ()
+    implied = [Expr(f"JobUniverse == {status.GRID}")] if kind == "-grid" else []
+    implied += [Expr(_TRANSFERRING)] if kind == "-io" and not output.is_custom else []
     return selection._replace(
-        constraints=(*grid, *selection.constraints, *output.constraints),
+        constraints=(*implied, *selection.constraints, *output.constraints),
         statuses=_STATUSES[state] if state else (),
     )
 
 
 def _source(jobads: Use | None, userlog: str | None, submitter: str | None) -> Source:
     if jobads:
-        return FileSource("Jobads", jobads.values[0], read_ad_file(jobads))
+        path = jobads.values[0]
+        return FileSource("Jobads", path, read_ad_file(path, jobads.modifiers))
     if userlog is None:
         return QueueSource(submitter)
     logged = Stamped(read_user_log(userlog), "ServerTime", int(time.time()))
@@ -177,7 +185,9 @@ def _view(
     else:
         is_live = isinstance(source, QueueSource)
         is_batch = not is_live or source.pool.config.flag("CONDOR_Q_DASH_BATCH_IS_DEFAULT")
-    return "-batch" if is_batch else state or ("-dag" if dag else "-nobatch")
+    if is_batch:
+        return "-batch"
+    return "-dag" if dag and state in (None, "-run", "-idle") else state or "-nobatch"
 
 
 def _is_empty(source: Source) -> bool:

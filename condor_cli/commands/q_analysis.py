@@ -34,7 +34,8 @@ class Analysis:
 
     @cached_property
     def _slot_ads(self) -> AdTable | None:
-        return read_ad_file(self._slot_file) if self._slot_file else None
+        file = self._slot_file
+        return read_ad_file(file.values[0], file.modifiers) if file else None
 
     def narrow(self, source: Source, pages: Iterable[AdTable]) -> Iterable[AdTable]:
         if not self.unmatchable:

@@ -19,8 +19,9 @@ if TYPE_CHECKING:
     from condor_cli.commands.options_output import Output
     from condor_cli.display.layout import Layout
 
-_WITHOUT_TOTALS = ("-run", "-idle", "-grid", "-hold-codes", "-factory")
+_WITHOUT_TOTALS = ("-run", "-idle", "-grid", "-hold-codes", "-factory", "-autocluster")
 _FILE_TOTALS_PADDING = 51
+_WIDE_ENOUGH_FOR_OWNERS = 100
 _BATCH_MARGIN = 4  # the JOB_IDS heading may be wider than the ids
 
 
@@ -41,9 +42,9 @@ class Report(NamedTuple):
     def write(self, pages: Iterable[AdTable]) -> None:
         output = self.output
         counts: Counter[int] = Counter()
-        if self.view == "-totals" and output.is_custom:
+        if self.view == "-totals" and output.is_custom and not output.titled:
             self._write_summary_ad(pages)
-        elif output.is_custom:
+        elif output.is_custom and self.view != "-totals":
             pages = self.write_title(pages) if output.titled else pages
             output.write(counted(pages, counts) if output.summarised else pages, "condor_q")
             if output.summarised:
@@ -85,7 +86,9 @@ class Report(NamedTuple):
         elif self.view == "-hold-codes":
             from condor_cli.display.job_groups import by_hold_code
 
-            write_rows(self._layout(), [by_hold_code(pages)], asked)
+            write_rows(self._layout(), [by_hold_code(pages)])
+        elif self.view == "-hold":
+            write_rows(self._layout(), pages)
         else:
             write_rows(self._layout(), pages, asked or (terminal if self.view == "-nobatch" else 0))
 
@@ -102,8 +105,12 @@ class Report(NamedTuple):
             "-idle": job_views.idle_layout,
             "-grid": job_views.grid_layout,
             "-factory": job_views.factory_layout,
+            "-autocluster": job_views.autocluster_layout,
+            "-io": job_views.transfers_layout,
         }
-        return layouts[self.view]() if self.view in layouts else job_views.queue_layout(run_time)
+        if self.view in layouts:
+            return layouts[self.view]()
+        return job_views.queue_layout(run_time, wide=self.output.width > _WIDE_ENOUGH_FOR_OWNERS)
 
     def _write_totals(self, counts: Counter[int], gap: bool = True) -> None:
         sys.stdout.write("\n" * gap)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
@@ -49,9 +50,10 @@ def main(
     A value is a ClassAd expression, so a string needs its double quotes: Stage '"done"'.
     """
     names = list(takewhile(parse_id, words))
-    if not (names or constraints or jobids or owner):
+    # With -constraint, the first word is an owner only if it stands before the options.
+    if not (names or jobids or owner) and (not constraints or words[:1] == tuple(sys.argv[1:2])):
         names = list(words[:1])
-    changes = dict(_assignments(words[len(names) :])) | (_file_edits(edits) if edits else {})
+    changes = (_file_edits(edits) if edits else {}) | dict(_assignments(words[len(names) :]))
     if not changes:
         raise UserError("name the jobs, and then an attribute and its value.", remedy=_EXAMPLE)
     names += " ".join(jobids).replace(",", " ").split()

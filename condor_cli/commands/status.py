@@ -20,7 +20,7 @@ from condor_cli.commands.options_output import (
 )
 from condor_cli.commands.status_modes import choose_mode, write_table
 from condor_cli.display.cells import strings
-from condor_cli.display.layout import plain_texts
+from condor_cli.display.layout import evaluating
 from condor_cli.display.ordering import sort_keys
 
 
@@ -124,18 +124,23 @@ def main(
     Finding no ad is not an error.
     """
     at_most_one(modes)
-    mode = choose_mode(modes[-1] if modes else None, at_most_one(styles), compact)
+    mode = choose_mode(modes[-1] if modes else None, at_most_one(styles), compact, totals)
     terms = [*map(parse, (*mode.constraints, *constraints)), *output.constraints]
     if direct is not None:
         require_this_pool(direct)
         names = ("localhost",)
-    table, this_host = (read_ad_file(ads), "localhost") if ads else _collected(mode.my_type)
+    if ads:
+        table, this_host = read_ad_file(ads.values[0], ads.modifiers), "localhost"
+    else:
+        table, this_host = _collected(mode.my_type)
     if names:
         table = _named(table, names, this_host)
     for term in terms:
         table = table.where(term)
     if sort != ("no",):
-        table = _sorted(table, sort, natural is None or natural.modifiers != "off")
+        # A file has an order of its own, which settles ties.
+        keys = sort if ads and sort else (*sort, "Machine", "Name")
+        table = _sorted(table, keys, natural is None or natural.modifiers != "off")
     if limit:
         table = table.take(range(min(limit, len(table))))
     if output.is_custom:
@@ -170,7 +175,6 @@ def _local(names: set[str]) -> list[str]:
 
 
 def _sorted(ads: AdTable, expressions: Sequence[str], natural: bool) -> AdTable:
-    columns: list[Sequence[object]] = [ads.evaluate(parse(text)) for text in expressions]
-    columns += [plain_texts(ads.values(name)) for name in ("Machine", "Name")]
+    columns = [evaluating(parse(text))(ads) for text in expressions]
     keys = list(zip(*(sort_keys(column, natural) for column in columns), strict=True))
     return ads.take(sorted(range(len(ads)), key=keys.__getitem__))

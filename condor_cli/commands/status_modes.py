@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 _MACHINE = "Machine"
 _CLASSIC_WIDTH = 80
 _NARROW_NAME = 12
+_BESIDE_NAME = 62
 
 
 class Mode(NamedTuple):
@@ -72,7 +73,7 @@ _STYLES = {
 }
 
 
-def choose_mode(use: Use | None, style: str | None, compact: bool) -> Mode:
+def choose_mode(use: Use | None, style: str | None, compact: bool, totals_only: bool) -> Mode:
     name = (use.values[0] if use.values else use.option[1:]).lower() if use else "slot"
     mode = _MODES.get(_OTHER_NAMES.get(name, name), Mode(name))
     if mode.my_type != _MACHINE:
@@ -82,6 +83,8 @@ def choose_mode(use: Use | None, style: str | None, compact: bool) -> Mode:
     if not compact:
         return mode
     whole = "PartitionableSlot =?= true || DynamicSlot =!= true"
+    if totals_only:
+        return mode._replace(constraints=(whole, *mode.constraints))
     summary = slot_totals.FOLDED_SLOTS._replace(keys=slot_cells.platforms)
     if name == "claimed":
         busy = 'State == "Claimed" || NumDynamicSlots > 0'
@@ -104,7 +107,8 @@ def write_table(mode: Mode, ads: AdTable, output: Output, *, totals_only: bool) 
         if output.terminal_width():
             layout.columns[0].width, layout.columns[0].sizing = 0, FIT
         elif is_narrow:
-            layout.columns[0].width = min(layout.columns[0].width, _NARROW_NAME)
+            room = max(output.width - _BESIDE_NAME, _NARROW_NAME)
+            layout.columns[0].width = min(layout.columns[0].width, room)
         write_rows(layout, [rows], max(output.width - 1, 0) or output.terminal_width())
     fitted = is_wide or output.terminal_width() or mode.summary is slot_totals.SUBMITTERS
     if mode.summary and fitted:

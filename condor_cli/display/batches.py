@@ -14,19 +14,20 @@ from condor_cli.display.cells import each, integers, numbers, strings
 from condor_cli.display.layout import CUT, FIT, Column, Layout, shown
 from condor_cli.display.rows import write_rows
 from condor_cli.jobs import status
+from condor_cli.text import encode
 
 _OTHER_COLUMNS_WIDTH = 52
 _NARROWEST_NAME = 10
 
 
 class _Run(NamedTuple):
-    """Consecutive jobs of one cluster with one batch name, and the first one's attributes."""
+    """Consecutive jobs of one cluster, and the first one's attributes."""
 
     cluster: int
-    name: str | None
     statuses: Sequence[int]
     first_proc: int
     last_proc: int
+    name: str | None
     owner: str | None
     node: str | None
     submitted: float | None
@@ -105,10 +106,12 @@ def _gather(pages: Iterable[AdTable], unqueued: Mapping[int, int] | None) -> lis
     batches: dict[object, _Batch] = {}
     dags: dict[int, _Batch] = {}
     present: Counter[int] = Counter()
+    batch = None
     for page in pages:
         for run in _runs(page):
             is_manager = run.universe == status.SCHEDULER
-            batch = dags.get(run.manager)
+            # A cluster that goes on from the last page stays in the batch of its first job.
+            batch = batch if run.cluster in present else dags.get(run.manager)
             if batch is None:
                 is_named = run.name and not (is_manager or run.manager)
                 key = (run.owner, run.name) if is_named else run.cluster
@@ -126,13 +129,14 @@ def _gather(pages: Iterable[AdTable], unqueued: Mapping[int, int] | None) -> lis
 
 
 def _runs(page: AdTable) -> Iterator[_Run]:
-    clusters, names = integers(page, "ClusterId"), strings(page, "JobBatchName")
+    clusters = integers(page, "ClusterId")
     statuses, procs = integers(page, "JobStatus"), integers(page, "ProcId")
     starts = [0]
-    for _, rows in groupby(zip(clusters, names, strict=True)):
+    for _, rows in groupby(clusters):
         starts.append(starts[-1] + len(list(rows)))
     heads = page if len(starts) > len(page) else page.take(starts[:-1])
     attributes = zip(
+        strings(heads, "JobBatchName"),
         strings(heads, "Owner"),
         strings(heads, "DAGNodeName"),
         numbers(heads, "QDate"),
@@ -141,7 +145,7 @@ def _runs(page: AdTable) -> Iterator[_Run]:
     )
     for start, stop, rest in zip(starts, starts[1:], attributes, strict=False):
         jobs = statuses[start:stop]
-        yield _Run(clusters[start], names[start], jobs, procs[start], procs[stop - 1], *rest)
+        yield _Run(clusters[start], jobs, procs[start], procs[stop - 1], *rest)
 
 
 def _stand_in_name(run: _Run) -> str:
@@ -152,7 +156,7 @@ def _stand_in_name(run: _Run) -> str:
 
 def _layout(table: AdTable, name_room: int, always_hold: bool) -> Layout:
     def longest(name: str) -> int:
-        return max(map(len, filter(None, strings(table, name))), default=0)
+        return max(map(len, map(encode, filter(None, strings(table, name)))), default=0)
 
     # HTCondor's own widths, which are uneven: short owners get more room than longer ones.
     owner_width = longest("owner") if longest("owner") > 4 else 8 if table else 5

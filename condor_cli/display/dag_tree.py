@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from condor_cli.display.cells import integers, strings
 from condor_cli.display.job_views import queue_layout
-from condor_cli.display.layout import CUT, FIT, Column
+from condor_cli.display.layout import Column
 from condor_cli.display.rows import write_rows
 from condor_cli.jobs.status import SCHEDULER
 
@@ -63,12 +63,12 @@ class _Tree:
 
 def write_dag_tree(pages: Iterable[AdTable], run_time: Column, line_width: int) -> None:
     tree = _Tree()
-    owner = Column("OWNER/NODENAME", tree.plain_labels, -17, CUT)
+    owner = Column("OWNER/NODENAME", tree.plain_labels, -17)
     if sys.stdout.isatty():
         pages = list(pages)
         for page in pages:
             tree.paths(page)
-        owner.read, owner.sizing = tree.drawn_labels, FIT
-    layout = queue_layout(run_time, owner)
+        owner.read = tree.drawn_labels
+    layout = queue_layout(run_time, owner, wide=sys.stdout.isatty())
     layout.order = [(tree.paths, False)]
     write_rows(layout, pages, line_width)

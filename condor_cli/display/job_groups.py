@@ -1,4 +1,4 @@
-"""One ad for many jobs: for each hold code, and for each cluster that is queued bit by bit."""
+"""One ad for many jobs: a hold code's, an autocluster's, or a cluster's that queues bit by bit."""
 
 from __future__ import annotations
 
@@ -6,10 +6,13 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 
 from condor_cli.classad.ad import Ad
+from condor_cli.classad.expr import unparse
 from condor_cli.classad.table import AdTable
+from condor_cli.display.autoformat import job_ids
 from condor_cli.display.cells import integers
 from condor_cli.jobs import status
 
+_MATCHED_BY = "Requirements Rank RequestCpus RequestMemory RequestDisk JobUniverse".split()
 _COUNTED = {
     "JobsIdle": (status.IDLE,),
     "JobsRunning": status.ACTIVE,
@@ -30,6 +33,22 @@ def by_hold_code(pages: Iterable[AdTable]) -> AdTable:
     for code, ad in firsts.items():
         ad["JobCount"] = counts[code]
     return AdTable.of(firsts[code] for code in sorted(firsts))
+
+
+def autoclusters(pages: Iterable[AdTable]) -> AdTable:
+    """For each set of jobs that ask the same of a slot, what they ask, and their number and ids."""
+    ads: dict[frozenset[tuple[str, str]], Ad] = {}
+    for page in pages:
+        keys, ids = page.dependencies(_MATCHED_BY), job_ids(page)
+        for rows in page.classify(keys):
+            asked = {name: term for name, term in page.ad(rows[0]).items() if name.lower() in keys}
+            kind = frozenset((name.lower(), unparse(term)) for name, term in asked.items())
+            ad = ads.setdefault(kind, Ad({**asked, "AutoClusterId": len(ads) + 1}))
+            ad["JobCount"] = count = ad.integer("JobCount") + len(rows)
+            first, last = ad.text("JobIds", ids[rows[0]]).split()[0], ids[rows[-1]]
+            gap = " " if count == 2 else " ... "
+            ad["JobIds"] = first if count == 1 else first + gap + last
+    return AdTable.of(ads.values())
 
 
 def factories(pages: Iterable[AdTable], unqueued: Mapping[int, int]) -> AdTable:

@@ -5,18 +5,20 @@ from __future__ import annotations
 from functools import partial
 from typing import TYPE_CHECKING
 
-from condor_cli.classad.expr import reference
+from condor_cli.classad.expr import parse, reference
 from condor_cli.display import job_cells, units
 from condor_cli.display.autoformat import job_ids
 from condor_cli.display.cells import each, integers, spell
 from condor_cli.display.layout import (
     CUT,
     FIT,
+    SPILL,
     Column,
     Layout,
     Texts,
     count_column,
     formatted,
+    raw_texts,
     shown,
     value_column,
 )
@@ -36,10 +38,13 @@ def run_time_column(option: str | None) -> Column:
     return Column("    RUN_TIME", partial(job_cells.run_times, cumulative=cumulative), 12)
 
 
-def queue_layout(run_time: Column, owner: Column | None = None) -> Layout:
+def queue_layout(run_time: Column, owner: Column | None = None, wide: bool = False) -> Layout:
+    """Unless `wide`, the owner's column keeps its width."""
+    names = owner or _owner_column()
+    names.sizing = FIT
     size = Column("SIZE", job_cells.megabytes, 4, FIT, show=partial(each, _size))
     layout = _job_layout(
-        owner or _owner_column(),
+        names,
         _date_column("  SUBMITTED", "QDate"),
         run_time,
         _status_column(),
@@ -49,10 +54,13 @@ def queue_layout(run_time: Column, owner: Column | None = None) -> Layout:
     )
 
     def settle(widths: list[int]) -> None:
-        # HTCondor shows whole sizes only in a table whose ids have outgrown their columns.
-        if widths[:2] == [column.width for column in layout.columns[:2]]:
-            size.sizing = CUT
-            widths[layout.columns.index(size)] = size.width
+        # HTCondor shows whole sizes only in a table whose ids or owners outgrow their columns.
+        fixed = [] if wide else [names]
+        if widths[:3] == [column.width for column in layout.columns[:3]]:
+            fixed.append(size)
+        for column in fixed:
+            column.sizing = CUT
+            widths[layout.columns.index(column)] = column.width
 
     layout.settle = settle
     return layout
@@ -106,6 +114,30 @@ def grid_layout() -> Layout:
     )
 
 
+def transfers_layout() -> Layout:
+    return _job_layout(
+        _owner_column(),
+        Column("RUNS", formatted("NumJobStarts", "%d"), 4, FIT, absent="?"),
+        _status_column(),
+        value_column(" INPUT", reference("BytesRecvd")),
+        value_column(" OUTPUT", reference("BytesSent")),
+        value_column(" RATE", parse("BytesSent + BytesRecvd"), 10, SPILL),
+        value_column("MISC", reference("JobUniverse")),
+    )
+
+
+def autocluster_layout() -> Layout:
+    return Layout(
+        count_column("   ID", "AutoClusterId", 5),
+        count_column("COUNT", "JobCount", 5),
+        Column("UNIVERSE", shown(job_cells.universe_name, "JobUniverse"), -8, FIT),
+        count_column("CPUS", "RequestCpus", 4),
+        count_column("MEMORY", "RequestMemory", 6),
+        count_column("    DISK", "RequestDisk", 8),
+        Column("REQUIREMENTS", lambda ads: raw_texts(ads.column("Requirements"))),
+    )
+
+
 def factory_layout() -> Layout:
     cluster, _ = _id_columns()
     return Layout(
@@ -130,7 +162,7 @@ def history_layout() -> Layout:
         Column(" ID", job_ids, -12),
         _owner_column(),
         _date_column("  SUBMITTED", "QDate"),
-        Column("  RUN_TIME", job_cells.total_times, -12),
+        Column("  RUN_TIME", job_cells.total_times, -12, CUT),
         _status_column(),
         Column("  COMPLETED", shown(units.date, "CompletionDate"), 11),
         Column("CMD", job_cells.descriptions),

@@ -3,12 +3,17 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Iterator
 
 from condor_cli.classad.expr import Term, parse
 from condor_cli.display.layout import CUT, FIT, SPILL, Column, Layout, evaluating, value_column
 from condor_cli.display.ordering import sort_keys
-from condor_cli.display.print_functions import NEVER_WIDEN, NUMBER_FORMATS, PRINT_FUNCTIONS
+from condor_cli.display.print_functions import (
+    ALWAYS_RIGHT,
+    NEVER_WIDEN,
+    NUMBER_FORMATS,
+    PRINT_FUNCTIONS,
+)
 from condor_cli.display.printf import Format, unescape
 from condor_cli.errors import Origin, UserError, nearest
 from condor_cli.text import read_text
@@ -38,15 +43,12 @@ class PrintFormat:
         self._label: str | None = None
         self._section = "SELECT"
         self._conditions: list[tuple[list[str], Origin]] = []
-        for number, line in enumerate(read_text(path).split("\n"), start=1):
-            text = line.strip()
-            if text and not text.startswith("#"):
-                where = Origin(path, number)
-                try:
-                    self._read(text, where)
-                except UserError as error:
-                    error.where = where
-                    raise
+        for text, where in _statements(path):
+            try:
+                self._read(text, where)
+            except UserError as error:
+                error.where = where
+                raise
         self.constraints = [parse(" ".join(lines), where) for lines, where in self._conditions]
         if not (self.layout.columns or self.summarised):
             raise UserError("it has no columns.", Origin(path), "List them after a SELECT line.")
@@ -99,16 +101,29 @@ class PrintFormat:
     def _column(self, text: str) -> Column:
         expression, words = _split(text, (*_COLUMN_FLAGS, *_COLUMN_VALUES))
         settings = _keywords(words, _COLUMN_FLAGS, _COLUMN_VALUES)
-        heading = settings.get("AS", expression)
+        heading = settings.get("AS") or expression
         column = _formatted_column(heading, parse(expression), settings)
-        width = _width(settings.get("WIDTH", "AUTO"))
+        size = settings.get("WIDTH", "AUTO")
+        width = _width(size)
         column.width, column.right = abs(width), column.right or width > 0
-        column.sizing = FIT if not width else SPILL if "FIT" in settings else CUT
+        spills = size == "0" or (width and "FIT" in settings)
+        column.sizing = SPILL if spills else CUT if width else FIT
         column.absent = settings.get("OR", "")
         column.prefixed, column.suffixed = "NOPREFIX" not in settings, "NOSUFFIX" not in settings
         if self._label is not None:
             column.label = heading + self._label
         return column
+
+
+def _statements(path: str) -> Iterator[tuple[str, Origin]]:
+    """Lines other than blanks and comments. One that ends in a backslash goes on in the next."""
+    lines = enumerate(map(str.strip, read_text(path).split("\n")), start=1)
+    for number, text in lines:
+        if text and not text.startswith("#"):
+            while text.endswith("\\"):
+                text = text[:-1] + next(lines, (0, ""))[1]
+            if text.strip():
+                yield text, Origin(path, number)
 
 
 def _formatted_column(heading: str, term: Term, settings: dict[str, str]) -> Column:
@@ -124,6 +139,7 @@ def _formatted_column(heading: str, term: Term, settings: dict[str, str]) -> Col
     )
     read = evaluating(term)
     column.read = lambda ads: PRINT_FUNCTIONS[name](ads, read(ads))
+    column.right |= name in ALWAYS_RIGHT
     column.measure = (lambda values: [0] * len(values)) if name in NEVER_WIDEN else None
     return column
 
@@ -141,6 +157,8 @@ def _keywords(words: list[str], flags: Iterable[str], valued: Iterable[str]) -> 
     settings = {}
     pending = iter(words)
     for word in pending:
+        if word.startswith("#"):
+            break
         keyword = word.upper()
         if keyword in flags:
             settings[keyword] = ""

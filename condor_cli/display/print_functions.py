@@ -73,4 +73,9 @@ PRINT_FUNCTIONS: dict[str, PrintFunction] = {
 # The formats of those that give numbers. The rest give strings.
 NUMBER_FORMATS = {"CPU_UTIL": "%.1f", "MEMBER_COUNT": "%d", "MEMORY_USAGE": "%.1f"}
 # These leave a column without a WIDTH as narrow as its heading.
-NEVER_WIDEN = frozenset("LOAD_AVG READABLE_BYTES READABLE_KB READABLE_MB TIME".split())
+NEVER_WIDEN = frozenset(
+    "DATE JOB_STATUS_RAW JOB_UNIVERSE LOAD_AVG READABLE_BYTES READABLE_KB READABLE_MB"
+    " RUNTIME TIME".split()
+)
+# These align right whatever the sign of their WIDTH.
+ALWAYS_RIGHT = frozenset(("ACTIVITY_TIME", "CPU_TIME", "DUE_DATE", "ELAPSED_TIME"))

@@ -74,7 +74,7 @@ class Format:
     def column(self, heading: str, term: Term) -> Column:
         """Where there is no value, it prints only as many spaces as the conversion is wide."""
         column = Column(heading, self._reader(term), self._width, show=self.show)
-        column.right = self.is_numeric
+        column.right = self.is_numeric or self.letter in ("T", "Y")
         column.trusted = "\x1b" in self.text or "\r" in self.text
         if self.letter in ("s", "v", "V"):
             column.measure = natural_lengths

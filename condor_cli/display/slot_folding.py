@@ -9,7 +9,7 @@ from condor_cli.classad.table import AdTable
 from condor_cli.display.cells import as_number
 from condor_cli.display.slot_cells import activity_code, members
 
-_FREE_STATES = ("Unclaimed", "Backfill")
+_FREE_STATES = ("Unclaimed", "Backfill", "Drained", "Owner")
 
 
 def fold_machines(slots: AdTable) -> AdTable:

@@ -9,6 +9,7 @@ from condor_cli.classad.expr import parse, reference
 from condor_cli.display import slot_cells, units
 from condor_cli.display.cells import each, strings
 from condor_cli.display.layout import (
+    CUT,
     FIT,
     Column,
     Layout,
@@ -64,7 +65,7 @@ def gpus_layout() -> Layout:
         Column("ST", slot_cells.activity_codes, -2, state=_state_colour),
         Column("User", partial(strings, name="RemoteUser"), 0, FIT, absent="_"),
         count_column("GPUs", "GPUs", 4),
-        Column("GPU-Memory", shown(_megabytes, "GPUs_GlobalMemoryMB"), 10),
+        Column("GPU-Memory", shown(_megabytes, "GPUs_GlobalMemoryMB"), -10),
         value_column("GPU-Name", parse(device)),
     )
 
@@ -192,7 +193,7 @@ def _real_column(heading: str, name: str, divisor: int = 1, absent: str = "") ->
 
 
 def _load_column() -> Column:
-    return Column("LoadAv", formatted("CondorLoadAvg", "%.3f"), 6, absent="??")
+    return Column("LoadAv", formatted("CondorLoadAvg", "%.3f"), 6, CUT, absent="??")
 
 
 def _age_column(heading: str, name: str, width: int = 12) -> Column:

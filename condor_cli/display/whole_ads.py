@@ -53,6 +53,7 @@ def ad_form(name: str, tool: str) -> Form:
             between_ads=",\n",
             opening="{\n",
             closing="}\n",
+            empty_ad="[  ]\n",
         )
     if name == "json":
         return Form(

@@ -36,6 +36,8 @@ class Action(Enum):
 
 Attributes = dict[str, Cell]
 
+_HOLD_ATTRIBUTES = ("HoldReason", "HoldReasonCode", "HoldReasonSubCode")
+
 
 def _started(job: Ad, reason: Reason, now: int) -> Attributes:
     changes: Attributes = {
@@ -67,12 +69,11 @@ def _held(job: Ad, reason: Reason, now: int) -> Attributes:
 
 
 def _released(job: Ad, reason: Reason, now: int) -> Attributes:
-    renamed = _renamed(job, "HoldReason", "HoldReasonCode", "HoldReasonSubCode")
-    return renamed | {"ReleaseReason": reason.text}
+    return _renamed(job, *_HOLD_ATTRIBUTES) | {"ReleaseReason": reason.text}
 
 
 def _removed(job: Ad, reason: Reason, now: int) -> Attributes:
-    return {"RemoveReason": reason.text}
+    return _renamed(job, *_HOLD_ATTRIBUTES) | {"RemoveReason": reason.text}
 
 
 def _vacated(job: Ad, reason: Reason, now: int) -> Attributes:

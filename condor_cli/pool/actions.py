@@ -44,7 +44,7 @@ def act(pool: Pool, request: Request, selections: list[Selection]) -> Report:
 def _act_on(txn: Transaction, request: Request, selection: Selection) -> Outcome:
     if request.action is Action.REMOVE:
         txn.drop_factories(selection)
-    elif request.action is not Action.HOLD and not selection.jobs and not request.tree:
+    if request.action is not Action.HOLD and not selection.jobs and not request.tree:
         selection = selection._replace(statuses=tuple(TRANSITIONS[request.action].allowed))
     total = Outcome([], {})
     for jobs in txn.jobs(selection):

@@ -78,7 +78,7 @@ def test_columns_do_not_depend_on_where_pages_end(parts, flags, form, streaming)
 def test_every_table_has_a_line_for_each_ad_whatever_it_holds(rows):
     table = AdTable.of(Ad(dict(zip(SHOWN, row, strict=True))) for row in rows)
     run_time = job_views.run_time_column(None)
-    modes = [choose_mode(Use(name), None, False) for name in ("-slot", "-claimed", "-any")]
+    modes = [choose_mode(Use(name), None, False, False) for name in ("-slot", "-claimed", "-any")]
     layouts = [job_views.queue_layout(run_time), job_views.running_layout(run_time, "here")]
     layouts += [job_views.held_layout(), job_views.idle_layout(), job_views.grid_layout()]
     for layout in [*layouts, job_views.history_layout(), *(mode.layout() for mode in modes)]:
@@ -86,7 +86,7 @@ def test_every_table_has_a_line_for_each_ad_whatever_it_holds(rows):
         assert lines == 1 + len(layout.below_headings) + len(table)
     assert printed(write_dag_tree, [table], run_time, 0).count("\n") == 1 + len(table)
     assert 1 < printed(write_batches, [table], unqueued={}).count("\n") <= 1 + len(table)
-    compact = choose_mode(None, None, True)
+    compact = choose_mode(None, None, True, False)
     assert printed(write_rows, compact.layout(), [fold_machines(table)]).count("\n") > 2
     for mode in (compact, *modes[:2]):
         assert "Total" in printed(write_summary, mode.summary, table)

@@ -123,7 +123,7 @@ def test_sorting_orders_negative_numbers_and_keeps_ads_without_a_key(terminal):
         ("condor_q -af:z Owner", "no modifier z"),
         ("condor_q -long:yaml", "not a form"),
         ("condor_q -wide:much", "needs a number"),
-        ("condor_q -auto Owner", "write -af"),
+        ("condor_q -goodput", "does not support -goodput"),
         ("condor_status -avail -claimed", "cannot be used together"),
         ("condor_history -epochs", "does not support -epochs"),
     ],
@@ -155,3 +155,18 @@ def test_group_by_sorts_numbers_by_value_in_either_direction(terminal):
     terminal.write("ads", "".join(f"ClusterId = {n}\nOdd = {n % 2}\n\n" for n in (2, 9, 10, 11)))
     terminal.write("view.cpf", "SELECT BARE\nClusterId\nGROUP BY\nOdd\nClusterId DESCENDING\n")
     assert terminal.out("condor_q -jobads ads -pr view.cpf").split() == ["10", "2", "11", "9"]
+
+
+def test_autoclusters_and_batches_span_the_pages_of_a_large_cluster(queue):
+    queue.submit(SLEEP + '+JobBatchName = "run$(Process)"\nqueue 12000')
+    queue.submit(SLEEP + "request_memory = 2048\nqueue 2")
+    queue.replay("""
+        $ condor_q -autocluster -af AutoClusterId JobCount RequestMemory JobIds
+        1 12000 128 1.0 ... 1.11999
+        2 2 2048 2.0 2.1
+        $ condor_q -autocluster | tail -n +5 | awk '{ print $1, $2, $3, $4, $5 }'
+        1 12000 Vanilla 1 128
+        2 2 Vanilla 1 2048
+        $ condor_q 1 | awk '/run[0-9]/ { print $2, $NF }'
+        run0 1.0-11999
+    """)
