@@ -11,14 +11,17 @@ from typing import Any
 
 import click
 
+from condor_cli.classad.expr import unparse
 from condor_cli.commands.dialect import WORDS, CondorCommand, Use, option, refused
 from condor_cli.commands.options import debug_option, name_option, pool_option, require_this_pool
 from condor_cli.commands.submit_session import Request, Style, submit
 from condor_cli.errors import UserError
 from condor_cli.pool.pool import open_pool
 from condor_cli.submit.description import COMMAND_LINE, Additions, Description, Submitter
+from condor_cli.submit.values import unquoted
 
 _PROGRAMS = {"executable", "shell", "container_image", "docker_image"}
+_LABELS = {"batch_name": "MY.JobBatchName", "batch_id": "MY.JobBatchId"}
 
 
 @click.command("condor_submit", cls=CondorCommand)
@@ -38,6 +41,7 @@ _PROGRAMS = {"executable", "shell", "container_image", "docker_image"}
     help="The queue statement, for a file that has none. It takes the words up to the next option.",
 )
 @option("-b[atch-name]", metavar="NAME", help="The name under which condor_q groups the jobs.")
+@option("-batch-i[d]", metavar="ID", help="An id under which condor_q groups the jobs.")
 @option(
     "-dry[-run]",
     takes=1,
@@ -142,7 +146,9 @@ def _additions(settings: dict[str, str], options: dict[str, Any]) -> Additions:
     return Additions(
         before={"max_materialize": "0", **settings} if options["factory"] else settings,
         append=lines,
-        after={"batch_name": options["batch_name"]} if options["batch_name"] else {},
+        after={
+            name: unparse(unquoted(options[key])) for key, name in _LABELS.items() if options[key]
+        },
         queue=queue,
         queue_conflicts=queue is not None,
         most_jobs=options["maxjobs"],

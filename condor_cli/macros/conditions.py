@@ -14,6 +14,7 @@ from condor_cli.version import HTCONDOR_VERSION
 
 _TRUTHS = {"true": True, "t": True, "yes": True, "false": False, "f": False, "no": False, "": False}
 _COMPARISONS = {
+    "=": operator.eq,
     "==": operator.eq,
     "!=": operator.ne,
     "<": operator.lt,
@@ -94,7 +95,7 @@ class Conditions:
         if first.lower() == "defined":
             return self._is_defined(rest[0]) if rest else False
         if match := re.fullmatch(
-            r"version\s*([=!<>]=|[<>])\s*v?(\d{1,9}(\.\d{1,9}){1,2})", lowered
+            r"version\s*([=!<>]=|[=<>])\s*v?(\d{1,9}(\.\d{1,9}){1,2})", lowered
         ):
             wanted = [int(number) for number in match[2].split(".")]
             ours = [int(number) for number in HTCONDOR_VERSION.split(".")]

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
-from condor_cli.errors import Hint, Origin, UserError
+from condor_cli.errors import Hint, Origin, UserError, nearest
 from condor_cli.macros.calls import Call, check_depth, is_name, split_arguments, split_calls
 from condor_cli.macros.template import Rows, Template, fill_each, fixed, joined, mapped, varying
 
@@ -63,11 +63,22 @@ class Expansion:
 
     def _accepts(self, call: Call) -> bool:
         if call.function:
-            from condor_cli.macros.functions import find_function
-
-            return call.function in self.table.functions or find_function(call) is not None
+            return call.function in self.table.functions or self._is_built_in(call)
         name = call.body.partition(":")[0].partition("$")[0]
         return not name or is_name(name)
+
+    def _is_built_in(self, call: Call) -> bool:
+        from condor_cli.macros.functions import FUNCTIONS, find_function
+
+        if find_function(call):
+            return True
+        meant = nearest(call.function[:60], [*FUNCTIONS, *self.table.functions])
+        if meant and meant != call.function:
+            self.warn(
+                f"${call.function}() is no function, so it stays as text.",
+                f"Did you mean ${meant}()?",
+            )
+        return False
 
     def _call(self, call: Call) -> Template:
         if not call.function:
@@ -96,6 +107,8 @@ class Expansion:
             return joined([fixed("$(" + name), self.text(rest), fixed(")")])
         value = self.macro(name) or _EMPTY
         if default is None:
+            if value is _EMPTY:
+                self.table.unset.setdefault(name, self.where)
             return value
         if odd := [c for c in default if not c.isalnum() and c not in "_./ ,:$()\\"]:
             self.warn(

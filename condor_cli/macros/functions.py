@@ -63,8 +63,14 @@ def _environment(expansion: Expansion, call: Call) -> Template:
 
 def _file_name(expansion: Expansion, call: Call) -> Template:
     letters = "p" if call.function == "DIRNAME" else call.function[1:].lower()
-    convert = partial(_path_parts, letters, expansion.table.folder)
-    return mapped(convert, _operand(expansion, call, call.body))
+    table, path = expansion.table, _operand(expansion, call, call.body)
+    if "f" not in letters or not table.anchor:
+        return mapped(partial(_path_parts, letters, table.folder), path)
+
+    def convert(anchor: str, text: str) -> str:
+        return _path_parts(letters, os.path.join(table.folder, anchor.strip()), text)
+
+    return mapped(convert, table.anchor, path)
 
 
 def _base_name(expansion: Expansion, call: Call) -> Template:
@@ -128,11 +134,12 @@ def _string(expansion: Expansion, call: Call) -> Template:
 
 
 def _evaluate(expansion: Expansion, call: Call) -> Template:
-    from condor_cli.classad.expr import to_term, unparse
+    from condor_cli.classad.expr import to_term
+    from condor_cli.classad.forms import new_text
 
     def convert(text: str) -> str:
         value = evaluate_text(text)
-        return value if isinstance(value, str) else unparse(to_term(value))
+        return value if isinstance(value, str) else new_text(to_term(value))
 
     return mapped(convert, _operand(expansion, call, call.body))
 

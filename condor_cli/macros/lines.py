@@ -14,6 +14,8 @@ UNKNOWN = "?"
 CONDITIONALS = ("if", "elif", "else", "endif")
 _DIRECTIVES = ("include", "use", "error", "warning")
 _FIRST_WORD = re.compile(r"([^\s=:@]*)\s*(@=|=|:|)\s*(.*)", re.DOTALL)
+_STATEMENT = r"(?i)\+?[a-z_][\w.]*\s*@?=(?![=?!])|(queue|if|elif|else|endif|include)(\s|:|$)"
+_SYNONYMS = {"iterate": "queue"}
 
 
 class Dialect(NamedTuple):
@@ -62,10 +64,17 @@ def split_statements(text: str, file: str, dialect: Dialect) -> tuple[Statement,
 def _logical_lines(text: str) -> Iterator[tuple[int, str]]:
     pieces: list[str] = []
     first = 0
+    ended = False  # by a comment in a continuation, unless the next line only makes sense as more
     for number, line in enumerate([*text.split("\n"), ""], 1):
         line = line.strip(" \t\r\f\v")
         if line.startswith("#"):
+            ended = not line.endswith("\\")
             continue
+        if pieces and ended and re.match(_STATEMENT, line):
+            if whole := "".join(pieces).strip(" \t"):
+                yield first, whole
+            pieces = []
+        ended = False
         if line.endswith("\\"):
             first = first if pieces else number
             pieces.append(line[:-1])
@@ -81,7 +90,7 @@ def _classify(line: str, origin: Origin, dialect: Dialect) -> Statement:
     match = _FIRST_WORD.match(line.removeprefix("@"))
     assert match  # every part of the pattern may be empty
     word, operator, rest = match.groups()
-    keyword = word.lower()
+    keyword = word.lower() if operator else _SYNONYMS.get(word.lower(), word.lower())
     if keyword in CONDITIONALS or (keyword and keyword == dialect.listing):
         return Statement(keyword, f"{operator} {rest}".strip(), origin)
     if operator in ("=", "@="):

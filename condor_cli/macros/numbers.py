@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from math import isfinite
 from typing import TYPE_CHECKING
@@ -31,7 +32,14 @@ def evaluate_text(text: str) -> Value:
 
 
 def to_integer(text: str, function: str) -> int:
-    return int(_as_number(evaluate_text(text), function, lambda: text))
+    return int(_number_in(text, function))
+
+
+def _number_in(text: str, function: str) -> float:
+    """A number by itself may have leading zeros, which an expression may not."""
+    if re.fullmatch(r"[-+]?[0-9]{1,18}", text.strip()):
+        return int(text)
+    return _as_number(evaluate_text(text), function, lambda: text)
 
 
 def evaluated(source: Template, function: str, show: Callable[[float], str]) -> Template:
@@ -39,7 +47,7 @@ def evaluated(source: Template, function: str, show: Callable[[float], str]) -> 
     kind = float if function == "REAL" else int
 
     def convert(text: str) -> str:
-        return show(kind(_as_number(evaluate_text(text), function, lambda: text)))
+        return show(kind(_number_in(text, function)))
 
     def filler(rows: Rows) -> list[str]:
         values = _evaluate_counts(source, rows)

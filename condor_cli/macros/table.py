@@ -24,6 +24,8 @@ class MacroTable:
 
     `folder` anchors relative paths. `functions` adds `$NAME(text)` functions. `fallback` gives the
     text of a lower-case name that no line sets. For each of `prefixes`, PREFIX.NAME beats NAME.
+    `anchor` is a folder that `$Ff()` starts from instead. `unset` has the names that expanded to
+    nothing for want of a definition or a default, with the first place of each.
     """
 
     def __init__(
@@ -40,6 +42,8 @@ class MacroTable:
         self.functions = functions or {}
         self.fallback = fallback
         self.prefixes = prefixes
+        self.anchor: Template | None = None
+        self.unset: dict[str, Origin | None] = {}
         self.settings: dict[str, Setting] = {}
         self.used: set[str] = set()
         self.hints: list[Hint] = []

@@ -107,6 +107,8 @@ class JobAds:
             if not keyword.rule:
                 _set_simple(page, keyword)
         wanted = {keyword.rule for keyword in keywords}
+        if self._context.submitter.config.get("JOB_DEFAULT_NOTIFICATION"):
+            wanted.add("labels")
         for module, always in _RULES.items():
             if always or module in wanted or (module in _BY_UNIVERSE and _is_unusual(page)):
                 import_module(f"condor_cli.submit.rules.{module}").apply(page)

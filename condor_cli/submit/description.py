@@ -153,17 +153,9 @@ class Expander:
         own = {name.lower(): Setting(name, f"$({name})", where) for name in queue.variables}
         self.variables.update(own)
         variables = [*own, *(name for name in _COUNTERS if name not in table.settings)]
-        fixed: dict[str, str | list[str]] = {}
-        templates: dict[str, Template] = {}
-        origins: dict[str, Origin | None] = {}
-        for key, (_, text, origins[key]) in self._job_settings(own).items():
-            if "$" in text:
-                template = table.template(text, variables, origins[key])
-                if template.text is None:
-                    templates[key] = template
-                    continue
-                text = template.text.strip()
-            fixed[key] = text or _empty(key)
+        chosen = self._job_settings(own)
+        origins = {key: setting.origin for key, setting in chosen.items()}
+        fixed, templates = self._compiled(chosen, variables)
         length = sum(template.weight for template in templates.values())
         most = min(max(_BLOCK_WEIGHT // (length + 1), 1), PAGE_SIZE)
         for start in range(0, queue.size, most):
@@ -178,6 +170,27 @@ class Expander:
             self._proc += len(jobs)
             yield self._cluster_id(), Block(len(jobs), settings, origins)
 
+    def _compiled(
+        self, chosen: dict[str, Setting], variables: list[str]
+    ) -> tuple[dict[str, str | list[str]], dict[str, Template]]:
+        """The texts that all of a statement's jobs share, and templates for the others."""
+        table = self.table
+        fixed: dict[str, str | list[str]] = {}
+        templates: dict[str, Template] = {}
+        if folder := chosen.get("initialdir"):
+            table.anchor = table.template(folder.text, variables, folder.origin)
+        for key, (_, text, origin) in chosen.items():
+            if "$" in text:
+                template = table.anchor if key == "initialdir" else None
+                template = template or table.template(text, variables, origin)
+                if template.text is None:
+                    templates[key] = template
+                    continue
+                text = template.text.strip()
+            fixed[key] = text or _empty(key)
+        table.anchor = None
+        return fixed, templates
+
     def _job_settings(self, own: dict[str, Setting]) -> dict[str, Setting]:
         """The settings that are commands or attributes. Of two aliases, the main one wins."""
         chosen: dict[str, Setting] = {}
@@ -191,6 +204,8 @@ class Expander:
         now = self.submitter.now
         if name in ("cluster", "clusterid"):
             return str(self._cluster_id())
+        if name in _COUNTERS:
+            return "0"  # outside any job, as in an `if`
         if name in _KNOBS:
             return self.submitter.config.get(name)
         if name in _DATES:

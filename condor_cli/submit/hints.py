@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import TYPE_CHECKING
 
-from condor_cli.classad.ad import MISSING, Cell
+from condor_cli.classad.ad import Cell
 from condor_cli.classad.expr import Expr
 from condor_cli.errors import Hint, Origin, UserError, nearest
 from condor_cli.jobs.arguments import wrap
@@ -32,12 +33,17 @@ _RULED_EXPRESSIONS = {
 }
 _PLAIN_TEXTS = ("arguments", "output", "error", "log", "transfer_output_files", "batch_name")
 # Beginnings of the attributes that a job gains later, or that slots have.
-_LATER_NAMES = """Arch Assigned Completion Cpus CurrentTime DAG Detected Disk Exit GPUs GlobalJobId
-    Grid Has HoldReason Job Last Machine Match Memory MY. Num OpSys Owner ProcId Remote Request
-    ResidentSetSize ServerTime Slot TARGET. Total User"""
+_LATER_NAMES = (
+    r"(?i:my\.|target\.|request|(?:clusterid|procid|owner|currenttime|error)$)|DAG|MATCH_|"
+    r"(?:Arch|Assigned|Completion|Cpus|Detected|Disk|Exit|GPUs|GlobalJobId|Grid|Has|HoldReason|Job"
+    r"|KFlops|Last|Machine|Match|Memory|Mips|Num|OpSys|Remote|Resident|ServerTime|Slot|Total|User)"
+    r"(?![a-z0-9])"
+)
+_NEVER_TEXT = ("requirements", "rank", "onexit", "periodic")  # but for their reasons
+_COMMON_MACROS = ("Cluster", "ClusterId", "Process", "ProcId", "ItemIndex")
 _OTHER_SYSTEMS = {"num_retries": "max_retries", "retries": "max_retries", "job_name": "batch_name"}
 _UNSUPPORTED_STEMS = ("azure_", "ec2_", "gce_", "cloud_label_", "xen_", "wantnametag")
-_LEAST_DISK = 10_000  # KiB; a bare number below this was surely meant as MB or GB
+_LEAST_DISK = 100_000  # KiB; a bare number below this was surely meant as MB or GB
 _LEAST_MEMORY = 16  # MiB; likewise as GB
 
 
@@ -102,15 +108,15 @@ def _is_stray_text(job: Job, text: str, term: Cell) -> bool:
     if not isinstance(term, Expr) or not re.fullmatch(r"\w[\w./:-]*", text, re.ASCII):
         return False
     names = re.findall(r"(?<![\w.])[A-Za-z_]\w*\.?", text)
-    later = tuple(_LATER_NAMES.split())
     if not names:
         return text.count("-") + text.count("/") > 1  # a date
-    return not any(n.startswith(later) or job.page.get(n.rstrip(".")) is not MISSING for n in names)
+    return not any(re.match(_LATER_NAMES, name) or name.rstrip(".") in job for name in names)
 
 
 def _check_attribute(job: Job, name: str, text: str, term: Cell) -> None:
     written, key = as_written(name), name[3:].lower()
-    if _is_stray_text(job, text, term):
+    may_be_text = key.endswith("reason") or not key.startswith(_NEVER_TEXT)
+    if may_be_text and _is_stray_text(job, text, term):
         cause = f"{written} = {text} is an expression, not text, because it has no quotes."
         job.hint(name, cause, f'For text, write: {written} = "{text}"')
     if key in ("holdreason", "holdreasonsubcode"):
@@ -162,6 +168,12 @@ def unused_lines(expander: Expander) -> Iterator[Hint]:
         meant = _meant_command(name) if count < 50 else None
         cause = f"the line '{name} = {text[:100]}' was unused by condor_submit."
         yield Hint(cause, where, f"Did you mean {meant}?" if meant else "Is it a typo?")
+    for name, where in islice(table.unset.items(), 50):
+        known = name.lower() in table.settings or name.lower() in expander.variables
+        if not known and (meant := nearest(name[:60], _COMMON_MACROS, cutoff=0.85)):
+            yield Hint(
+                f"$({name}) is not defined, so it is empty.", where, f"Did you mean $({meant})?"
+            )
     for key, (name, _, where) in expander.variables.items():
         if key != "item" and key not in table.used and not setting_key(name):
             cause = f"the Queue variable '{name}' was unused by condor_submit."

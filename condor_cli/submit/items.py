@@ -19,6 +19,14 @@ if TYPE_CHECKING:
 _FORMS = ("in", "from", "matching")
 _UNIT_SEPARATOR = "\x1f"
 _ROWS_CHECKED = 1000
+_CHARACTER_CLASSES = {
+    "digit": "0-9",
+    "lower": "a-z",
+    "upper": "A-Z",
+    "alpha": "a-zA-Z",
+    "alnum": "a-zA-Z0-9",
+    "xdigit": "0-9a-fA-F",
+}
 
 
 class Queue(NamedTuple):
@@ -168,7 +176,7 @@ def _external_lines(source: str, table: MacroTable, where: Origin) -> list[str]:
     if source.endswith("|"):
         from condor_cli.macros.commands import command_output
 
-        text = command_output(source[:-1].strip(), table.folder, table.environ, where)
+        text = command_output(source[:-1].strip(), table.folder, table.environ, where, search=True)
     else:
         text = read_text(source if source == "-" else os.path.join(table.folder, source), where)
     if "\\" in text:
@@ -189,7 +197,7 @@ def _matches(patterns: list[str], option: str, table: MacroTable, where: Origin)
     for pattern in patterns:
         names = [
             name.rstrip("/") + "/" if os.path.isdir(os.path.join(table.folder, name)) else name
-            for name in glob(pattern, root_dir=table.folder)
+            for name in glob(_python_pattern(pattern), root_dir=table.folder)
         ]
         if option.startswith(("file", "dir")):
             names = [name for name in names if name.endswith("/") == option.startswith("dir")]
@@ -197,3 +205,10 @@ def _matches(patterns: list[str], option: str, table: MacroTable, where: Origin)
             table.warn(Hint(f"nothing matches {pattern}.", where))
         found.update(dict.fromkeys(sorted(names, key=encode)))
     return list(found)
+
+
+def _python_pattern(pattern: str) -> str:
+    """A POSIX pattern, without the forms that Python's glob would take literally."""
+    for name, members in _CHARACTER_CLASSES.items():
+        pattern = pattern.replace(f"[:{name}:]", members)
+    return pattern.replace("[^", "[!")

@@ -37,6 +37,8 @@ class SubmitRequirements:
         if not isinstance(reason, str) or not reason:
             reason = f"Submit requirement {knob[len(_PREFIX) + 1 :]} not met."
         rule = f"{config.origin(knob)} asks for: {config.text(knob)}"
+        if not isinstance(job.evaluate(self._conditions[knob])[0], (int, float)):
+            raise UserError(reason, remedy=f"It evaluated to non-boolean. {rule}")
         if not config.flag(f"{knob}_IS_WARNING"):
             raise UserError(reason, remedy=rule)
         self._warn(Hint(reason, remedy=rule))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING
 
-from condor_cli.errors import Hint
+from condor_cli.errors import Hint, UserError
 
 if TYPE_CHECKING:
     from condor_cli.classad.table import AdGroup
@@ -42,6 +42,9 @@ def _admit(
         for transform in transforms:
             batch.changed.clear()
             transform.apply(batch)
+            if "owner" in batch.changed and batch.column("owner") != group.column("owner"):
+                cause = f"{transform.knob} changes Owner, which is not permitted."
+                raise UserError(cause, config.origin(transform.knob))
             sets_reason = transform if "holdreason" in batch.changed else sets_reason
         if sets_reason and _has_periodic_hold(batch):
             warn(

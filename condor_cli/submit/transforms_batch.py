@@ -70,7 +70,7 @@ class Batch:
 
     def default(self, name: str, terms: list[Cell]) -> None:
         pairs = zip(self.column(name), terms, strict=True)
-        self.assign(name, [new if old is MISSING or old is None else old for old, new in pairs])
+        self.assign(name, [new if old is MISSING else old for old, new in pairs])
 
     def copy(self, source: str, target: str) -> None:
         if source.lower() in self.columns or source in self.shared:

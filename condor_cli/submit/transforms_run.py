@@ -79,7 +79,7 @@ class Run(Reader):
     def holds(self, condition: str, origin: Origin) -> bool:
         if match := re.fullmatch(r"(?i)(!?)\s*defined\s+MY\.(\w+)", condition):
             cells = self._batch.column(match[2])
-            truths = [(cell is MISSING or cell is None) == bool(match[1]) for cell in cells]
+            truths = [(cell is MISSING) == bool(match[1]) for cell in cells]
         else:
             texts = self._texts(condition, origin)
             holds = super().holds

@@ -40,7 +40,7 @@ def constant(text: str) -> object:
 
 
 def integer(text: str) -> int:
-    digits = text.isascii() and text.isdigit() and len(text) < 19
+    digits = text.isascii() and text.removeprefix("-").isdigit() and len(text) < 19
     value = int(text) if digits else constant(text)
     if not isinstance(value, (int, float)) or not abs(value) <= _LARGEST:
         raise invalid(text, "must eval to an integer", "Give a whole number, such as 10.")

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import re
+from operator import not_
 
 from condor_cli.classad.expr import parse
 from condor_cli.classad.literals import is_name
 from condor_cli.errors import UserError
 from condor_cli.jobs.status import HELD, IDLE
+from condor_cli.submit.keywords import SPELLINGS
 from condor_cli.submit.page import Page
 
 _SET_BY_THE_QUEUE = ("clusterid", "procid", "qdate", "globaljobid", "totalsubmitprocs", "mytype")
@@ -15,13 +17,25 @@ _SET_BY_THE_QUEUE = ("clusterid", "procid", "qdate", "globaljobid", "totalsubmit
 
 def apply(page: Page) -> None:
     config = page.context.submitter.config
-    for listed in config.words("SUBMIT_ATTRS"):
-        attribute = listed.removeprefix("+")
-        if config.get(attribute) is not None:
-            page.set(attribute, config.term(attribute))
+    for knob in filter(config.get, ("SYSTEM_SUBMIT_ATTRS", "SUBMIT_EXPRS", "SUBMIT_ATTRS")):
+        for listed in config.words(knob):
+            _set_from_knob(page, listed)
     for name in page.settings:
         if name.startswith("MY."):
             _set_attribute(page, name, name[3:])
+
+
+def _set_from_knob(page: Page, listed: str) -> None:
+    """A plain name yields to the command for the same attribute; `+Name` and `MY.Name` beat it."""
+    config = page.context.submitter.config
+    attribute = listed[3:] if listed[:3].upper() == "MY." else listed.removeprefix("+")
+    if config.get(attribute) is None:
+        return
+    texts = page.settings.get(SPELLINGS.get(listed.lower(), ""), "")
+    if isinstance(texts, list):
+        page.overlay(attribute, [config.term(attribute)] * page.size, map(not_, texts))
+    elif not texts:
+        page.set(attribute, config.term(attribute))
 
 
 def _set_attribute(page: Page, name: str, attribute: str) -> None:

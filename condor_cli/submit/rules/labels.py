@@ -72,7 +72,12 @@ def _occasion(text: str) -> int:
 
 
 def _notification(job: Job) -> None:
-    job["JobNotification"] = occasion = job.read("notification", _occasion, 0)
+    usual = job.config.text("JOB_DEFAULT_NOTIFICATION").lower()
+    occasion = job.read("notification", _occasion, None)
+    if occasion is not None:
+        job["JobNotification"] = occasion
+    elif usual in _NOTIFICATIONS:
+        job["JobNotification"] = _occasion(usual)
     if occasion:
         remedy = "To wait for the job, use condor_wait on its log."
         job.hint("notification", "notification has no effect here: no e-mail is sent.", remedy)

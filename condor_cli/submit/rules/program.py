@@ -111,6 +111,8 @@ def _check_executable(job: Job, name: str, path: str) -> None:
             return
         cause = f"Can't access executable file {name}: {error.strerror}"
         raise job.error("executable", cause, _where_to_look(job, name)) from None
+    if not start:
+        raise job.error("executable", f"Executable file {name} has zero length.")
     if start.startswith(b"#!") and start.partition(b"\n")[0].endswith(b"\r"):
         cause = f"Executable file {name} is a script with CRLF (DOS/Windows) line endings."
         if not job.submitter.allow_crlf:

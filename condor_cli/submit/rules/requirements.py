@@ -90,7 +90,7 @@ def _resources(job: Job, mentioned: set[str], local: bool) -> Iterator[str]:
         yield "(TARGET.Disk >= RequestDisk)"
     elif "RequestDisk" not in job and "disk" not in mentioned:
         yield "(TARGET.Disk >= DiskUsage)"
-    if job.view(_need, "RequestMemory"):
+    if job.view(_need, "RequestMemory") not in (0, 1):
         yield "(TARGET.Memory >= RequestMemory)"
     for name in sorted(mentioned & {"disk", "memory"}):
         cause = f"your Requirements expression refers to TARGET.{name.title()}."

@@ -31,6 +31,8 @@ def apply(page: Page) -> None:
             page.set(attribute, page.computed(_unless_undefined, attribute))
         elif name.startswith("request_") and name not in KEYWORDS:
             _custom_request(page, name)
+    if page.context.submitter.config.get("SUBMIT_REQUEST_MISSING_UNITS"):
+        page.run(_insist_on_units)
     page.run(_note_unstated_memory)
     page.run(_rank)
 
@@ -55,6 +57,16 @@ def _defaults(job: Job) -> None:
             raise
     if "JobVMMemory" in job:
         job["RequestMemory"] = Expr("MY.JobVMMemory")
+
+
+def _insist_on_units(job: Job) -> None:
+    for name, unit in (("request_memory", "MiB"), ("request_disk", "KiB")):
+        text = job.text(name)
+        if text.replace(".", "").isdigit():
+            cause, remedy = f"{name} = {text} means {text} {unit}.", "Add a unit: K, M, G or T."
+            if job.config.text("SUBMIT_REQUEST_MISSING_UNITS").lower() == "error":
+                raise job.error(name, f"{cause} This pool requires a units suffix.", remedy)
+            job.hint(name, cause, remedy)
 
 
 def _note_unstated_memory(job: Job) -> None:
