@@ -113,6 +113,14 @@ def test_commands_do_what_the_page_shows(terminal, page):
             assert not re.search(r"(?m)^(\$ |condor_\w+ -|make |pip )", text), f"unmarked: {text}"
 
 
+def test_the_options_that_are_listed_as_refused_are(terminal):
+    text = (ROOT / "docs" / "compatibility.md").read_text()
+    table = text[text.index("These are refused by name") : text.index("These are accepted")]
+    for tool, options in re.findall(r"(?m)^\| `(\w+)` \|(.*)", table):
+        for option in re.findall(r"`(-[\w-]+)`(?! with)", options):
+            assert f"does not support {option}" in terminal.error([tool, option])
+
+
 def prose(page):
     return FENCED.sub("", page.read_text())
 
