@@ -1,5 +1,6 @@
 import pytest
 from hypothesis import HealthCheck, settings
+from support.jobs import Jobs
 from support.terminal import Terminal
 
 settings.register_profile(
@@ -18,3 +19,10 @@ def terminal(tmp_path):
     terminal = Terminal(tmp_path)
     yield terminal
     terminal.close()
+
+
+@pytest.fixture
+def jobs(terminal):
+    jobs = Jobs(terminal)
+    yield jobs
+    assert "Traceback" not in jobs.runner_log(), jobs.runner_log()

@@ -45,6 +45,7 @@ class Terminal:
             "CONDOR_CLI_STATE": str(self.state),
             "CONDOR_CONFIG": str(self.config),
         }
+        self.wrapper = []  # words that go before every command
         self._started = []
 
     def configure(self, text="", **knobs):
@@ -78,7 +79,7 @@ class Terminal:
             "stderr": subprocess.PIPE,
         }
         process = subprocess.Popen(
-            words,
+            [*self.wrapper, *words],
             cwd=self.folder,
             env=self.env,
             text=True,

@@ -1,5 +1,7 @@
+"""Scripts as jobs, for tests of the runner."""
+
 import psutil
-import pytest
+
 from support.terminal import wait_until
 
 GATE = """
@@ -71,10 +73,3 @@ class Jobs:
 
     def await_death(self, *processes):
         wait_until(lambda: not any(map(self.is_alive, processes)), "the processes' end")
-
-
-@pytest.fixture
-def jobs(terminal):
-    jobs = Jobs(terminal)
-    yield jobs
-    assert "Traceback" not in jobs.runner_log(), jobs.runner_log()
