@@ -9,7 +9,7 @@ from condor_cli.classad.ad import MISSING, Ad, Cell
 from condor_cli.classad.expr import Expr, Term, parse, reference, to_term, unparse
 from condor_cli.classad.table import AdTable
 from condor_cli.jobs.holds import HoldCode, Reason
-from condor_cli.jobs.status import ACTIVE, HELD
+from condor_cli.jobs.status import HELD
 from condor_cli.jobs.transitions import TRANSITIONS, Action
 
 if TYPE_CHECKING:
@@ -130,15 +130,17 @@ def exit_verdict(job: Ad, rules: Sequence[Rule], now: int) -> Verdict:
     return _COMPLETED
 
 
-def deadline(job: Ad) -> tuple[int, Reason] | None:
-    """The first second at which an active job has run for too long, and its hold's reason."""
-    found = []
+def allowances(job: Ad) -> Iterator[tuple[int, int, Reason]]:
+    """For each limit on an active job: when it began to count, its seconds, and its hold."""
     for limit, since, word, code in DURATIONS:
         seconds, start = job.integer(limit), job.integer(since)
         if seconds > 0 and start >= job.integer("JobCurrentStartDate") > 0:
             text = f"The job exceeded allowed {word} duration of {_clock_text(seconds)}"
-            found.append((start + seconds + 1, Reason(text, code)))
-    return min(found) if found and job.integer("JobStatus") in ACTIVE else None
+            yield start, seconds, Reason(text, code)
+
+
+def makes_checkpoints(job: Ad) -> bool:
+    return "SuccessCheckpointExitCode" in job or job.flag("SuccessCheckpointExitBySignal")
 
 
 def is_checkpoint(job: Ad, code: int, signal: int) -> bool:

@@ -1,10 +1,10 @@
-"""Jobs that need attention at a time of day."""
+"""Jobs that need attention at some time."""
 
 from __future__ import annotations
 
 import heapq
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from condor_cli.jobs.ids import JobId
 
@@ -13,7 +13,10 @@ _LONGEST_WAIT = 20
 
 
 class Alarms:
-    def __init__(self) -> None:
+    """Times are on `clock`."""
+
+    def __init__(self, clock: Callable[[], float] = time.time) -> None:
+        self._clock = clock
         self.times: dict[JobId, float] = {}
         self._order: list[tuple[float, JobId]] = []
 
@@ -40,4 +43,4 @@ class Alarms:
         """On the monotonic clock."""
         if not self.times:
             return None
-        return time.monotonic() + min(self._order[0][0] - time.time(), _LONGEST_WAIT)
+        return time.monotonic() + min(self._order[0][0] - self._clock(), _LONGEST_WAIT)

@@ -7,13 +7,12 @@ from collections.abc import Sequence
 from itertools import compress, count, groupby
 from typing import TYPE_CHECKING
 
-from condor_cli.classad.ad import MISSING
 from condor_cli.classad.expr import Expr
 from condor_cli.jobs import policy
 from condor_cli.jobs.ids import JobId
 from condor_cli.jobs.status import ACTIVE, FINISHED, VANILLA
 from condor_cli.jobs.transitions import Action
-from condor_cli.runner.alarms import Alarms
+from condor_cli.runner.durations import Durations
 from condor_cli.runner.exits import rules_of
 from condor_cli.runner.faults import for_each_healthy
 from condor_cli.runner.services import Runner, Service
@@ -40,7 +39,7 @@ class JobPolicy(Service):
         self._sweeping: list[range] = []
         self._due = 0.0
         self._cost = 0.0
-        self._deadlines = Alarms()
+        self._durations = Durations()
         self._read_config()
 
     def reconfigure(self, txn: Transaction) -> None:
@@ -55,13 +54,11 @@ class JobPolicy(Service):
         self._due = time.monotonic()
 
     def jobs_changed(self, txn: Transaction, jobs: JobTable, gone: Sequence[JobId]) -> None:
-        self._deadlines.clear(gone)
-        self._deadlines.clear(jobs.ids)
+        self._durations.forget(gone)
         if not jobs:
             return
         statuses = set(jobs.column("JobStatus"))
-        if statuses & ACTIVE:
-            self._set_deadlines(jobs)
+        self._durations.jobs_changed(jobs, any_active=bool(statuses & ACTIVE))
         if statuses & FINISHED:
             txn.retire(jobs)
         if self._interval > 0 and (policy.has_policy(jobs, self._rules) or _linger(jobs)):
@@ -70,13 +67,13 @@ class JobPolicy(Service):
             self._watch(jobs.ids)
 
     def step(self, txn: Transaction) -> None:
-        if self._deadlines.times:
-            self._hold_overdue(txn)
+        if self._durations.alarms.times:
+            self._durations.hold_overdue(txn)
         if (self._watched or self._sweeping) and time.monotonic() >= self._due:
             self._sweep(txn)
 
     def next_due(self) -> float | None:
-        dues = (self._deadlines.next_due(), self._due if self.busy() else None)
+        dues = (self._durations.alarms.next_due(), self._due if self.busy() else None)
         return min((due for due in dues if due is not None), default=None)
 
     def busy(self) -> bool:
@@ -127,20 +124,6 @@ class JobPolicy(Service):
             # HTCondor logs no eviction when a job in a slot is held or removed by policy.
             logged = verdict.action is Action.VACATE or ad.get("JobUniverse") != VANILLA
             txn.apply(job, verdict.action, verdict.reason, log_eviction=logged)
-
-    def _set_deadlines(self, jobs: JobTable) -> None:
-        limits = [jobs.column(name) for name, *_ in policy.DURATIONS]
-        for row, (status, *cells) in enumerate(zip(jobs.column("JobStatus"), *limits, strict=True)):
-            limited = status in ACTIVE and cells.count(MISSING) < len(cells)
-            if limited and (deadline := policy.deadline(jobs.ad(row))):
-                self._deadlines.set(jobs.ids[row], deadline[0])
-
-    def _hold_overdue(self, txn: Transaction) -> None:
-        for job_id in self._deadlines.take_due(txn.now):
-            job = txn.fetch([job_id])
-            deadline = policy.deadline(job.ad(0)) if job else None
-            if deadline and deadline[0] <= txn.now:
-                txn.apply(job, Action.HOLD, deadline[1], log_eviction=False)
 
 
 def _linger(jobs: JobTable) -> bool:
