@@ -7,6 +7,7 @@ import io
 import os
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from typing import NoReturn
 
 import click
@@ -46,10 +47,20 @@ def _run(command: click.Command, work: Callable[[], None]) -> int:
     except click.ClickException as error:
         failure = UserError(error.format_message(), remedy=f"See {command.name} -help.")
     except OSError as error:
-        subject = f"{error.filename}: " if error.filename else ""
-        failure = UserError(f"{subject}{error.strerror or error}.")
-    show_error(failure)
+        failure = _explained(error)
+    with suppress(OSError):  # standard error may be what failed
+        show_error(failure)
     return failure.status
+
+
+def _explained(error: OSError) -> UserError:
+    if isinstance(error, FileNotFoundError) and not os.path.isabs(error.filename or ""):
+        try:
+            os.getcwd()
+        except FileNotFoundError:
+            return UserError("the current folder has been deleted.", remedy="cd to another.")
+    subject = f"{error.filename}: " if error.filename else ""
+    return UserError(f"{subject}{error.strerror or error}.")
 
 
 def _status_of(work: Callable[[], None]) -> int:
@@ -80,8 +91,6 @@ def _die_of_interrupt() -> NoReturn:
 
 def show_error(error: UserError) -> None:
     """Write `ERROR: place: cause`, the faulty text with a caret, and the remedy."""
-    from contextlib import suppress
-
     with suppress(OSError):  # standard output may be what failed
         _flush()
     place = f"{error.where}: " if error.where else ""

@@ -193,11 +193,10 @@ def read_ad_file(path: str, form: str = "") -> AdTable:
 
 
 def read_user_log(path: str) -> AdTable:
-    import getpass
-
+    from condor_cli.config.detected import user_name
     from condor_cli.userlog.ads import read_job_ads
 
-    return read_job_ads(path, getpass.getuser())
+    return read_job_ads(path, user_name())
 
 
 def at_most_one(uses: Sequence[Use]) -> str | None:

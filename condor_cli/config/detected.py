@@ -66,7 +66,7 @@ def _system() -> tuple[str, int, int, str]:
     return name, major, minor, long_name
 
 
-def _user_name() -> str:
+def user_name() -> str:
     import getpass
 
     try:
@@ -101,5 +101,5 @@ DETECTED: dict[str, Callable[[], object]] = {
     "TILDE": _condor_home,
     "UNAME_ARCH": lambda: os.uname().machine,
     "UNAME_OPSYS": lambda: os.uname().sysname,
-    "USERNAME": _user_name,
+    "USERNAME": user_name,
 }

@@ -47,7 +47,10 @@ def locate_folder(environ: Mapping[str, str] = os.environ) -> StateFolder:
 def _default_path(environ: Mapping[str, str]) -> str:
     base = environ.get("XDG_STATE_HOME", "")
     if not os.path.isabs(base):
-        base = os.path.join(environ.get("HOME") or os.path.expanduser("~"), ".local", "state")
+        home = environ.get("HOME") or os.path.expanduser("~")
+        if home == "~":
+            raise UserError("this user has no home folder.", remedy=f"Set HOME, or {_ELSEWHERE}")
+        base = os.path.join(home, ".local", "state")
     return os.path.join(base, "condor-cli", os.uname().nodename)
 
 

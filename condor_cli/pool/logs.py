@@ -10,7 +10,7 @@ from contextlib import suppress
 
 from condor_cli.errors import Hint
 from condor_cli.store import outbox
-from condor_cli.store.database import Database
+from condor_cli.store.database import Database, StoreError
 from condor_cli.store.jobs import JobTable
 from condor_cli.text import encode
 from condor_cli.userlog.events import Event, render
@@ -66,12 +66,15 @@ def deliver_events(database: Database, *, sync: bool) -> None:
             _warn(path, error, "The jobs are changed all the same, but their log misses that.")
         done += positions
     if done:
-        # Should this be undone, the next delivery finds the events in their logs.
-        with database.writing(durable=False):
+        # Should this fail or be undone, the next delivery finds the events in their logs.
+        with suppress(StoreError), database.writing(durable=False):
             outbox.delete_events(database, done)
 
 
 def _warn(path: str, error: OSError, remedy: str) -> None:
+    warn(Hint(f"cannot write the job log {path}: {error.strerror}.", remedy=remedy))
+
+
+def warn(hint: Hint) -> None:
     with suppress(OSError):  # standard error may be on the same full disk
-        hint = Hint(f"cannot write the job log {path}: {error.strerror}.", remedy=remedy)
         print(hint, file=sys.stderr, flush=True)

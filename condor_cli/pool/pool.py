@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from condor_cli.config.folder import StateFolder, locate_folder
 from condor_cli.config.knobs import Config, load_config
+from condor_cli.errors import Hint, UserError
 from condor_cli.jobs.ids import JobId
 from condor_cli.jobs.selection import EVERY, Selection
 from condor_cli.pool import wakeup
@@ -38,9 +39,9 @@ class Pool:
 
     @cached_property
     def owner(self) -> str:
-        import getpass
+        from condor_cli.config.detected import user_name
 
-        return getpass.getuser()
+        return user_name()
 
     def jobs(self, selection: Selection = EVERY) -> Iterator[JobTable]:
         """The selected jobs in id order, a page at a time. No page is empty."""
@@ -79,11 +80,13 @@ class Pool:
                 if txn.changed:
                     post_notices(database, txn.changed)
             if txn.has_events and deliver:
-                self._deliver_events()
+                with _not_fatal("the change is made, but its log events wait"):
+                    self._deliver_events()
         for callback in txn.callbacks:
             callback()
         if txn.changed and not self.is_runner:
-            self.wake_runner()
+            with _not_fatal("the change is made, but no runner was started"):
+                self.wake_runner()
 
     def is_off(self) -> bool:
         return bool(self.database.counter("off"))
@@ -104,7 +107,8 @@ class Pool:
         if events_wait and not self.database.writer_is_active():
             self.deliver_events()
         if work_waits and not self.is_runner:
-            wakeup.wake_or_start(self.folder, b"")
+            with _not_fatal("jobs wait, but no runner was started"):
+                wakeup.wake_or_start(self.folder, b"")
 
     def deliver_events(self) -> None:
         with self.database.exclusive():
@@ -121,6 +125,18 @@ def open_pool() -> Pool:
     pool = Pool(locate_folder())
     pool.revive()
     return pool
+
+
+@contextmanager
+def _not_fatal(consequence: str) -> Iterator[None]:
+    """A command that has committed must succeed, or its user will repeat it."""
+    try:
+        yield
+    except (UserError, OSError) as error:
+        from condor_cli.pool.logs import warn
+
+        cause = error.cause if isinstance(error, UserError) else f"{error.strerror}."
+        warn(Hint(f"{consequence}: {cause}", remedy="The next command tries again."))
 
 
 def _selected(pages: Iterator[JobTable], selection: Selection) -> Iterator[JobTable]:
