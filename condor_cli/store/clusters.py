@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from condor_cli.classad.ad import Ad, Cell
+from condor_cli.jobs.ids import PROC_BITS
 from condor_cli.store.database import Database
 from condor_cli.store.records import Record, Shape, Shapes, decode_cells, from_json, to_json
 
@@ -85,12 +86,10 @@ class Clusters:
                 " WHERE id IN (SELECT value FROM json_each(?))",
                 (to_json(absent),),
             )
-            if len(rows) != len(absent):
+            if {row[0] for row in rows} != set(absent):
                 raise self._database.damaged("a job's cluster is missing")
-            decoded = from_json(self._database, "[" + ",".join([row[2] for row in rows]) + "]")
-            load = self._shapes.load
-            for (cluster, shape, _, varying, host), cells in zip(rows, decoded, strict=True):
-                cache[cluster] = Cluster(load(shape), cells, load(varying), host)
+            for (cluster, _, _, varying, host), shape, cells in self._shapes.decode(rows):
+                cache[cluster] = Cluster(shape, cells, self._shapes.load(varying), host)
         return {cluster: cache[cluster] for cluster in wanted}
 
     def _read_column(self, chunk: int, key: str) -> list[Cell] | None:
@@ -98,4 +97,12 @@ class Clusters:
         text = self._database.scalar(
             "SELECT cells FROM job_columns WHERE chunk = ? AND key = ?", (chunk, key)
         )
-        return None if text is None else decode_cells(from_json(self._database, text))
+        if text is None:
+            return None
+        cells = from_json(self._database, text)
+        cluster, first = divmod(chunk << CHUNK_BITS, 1 << PROC_BITS)
+        size = self.load([cluster])[cluster].get("totalsubmitprocs")
+        expected = min(CHUNK_SIZE, size - first) if type(size) is int else None
+        if type(cells) is not list or len(cells) != expected:
+            raise self._database.damaged("a column of jobs is cut short")
+        return decode_cells(cells)

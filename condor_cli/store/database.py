@@ -17,6 +17,8 @@ FILE_NAME = "queue.db"
 # Writers queue on a lock of their own, so SQLite only ever waits for a checkpoint or a recovery.
 _BUSY_SECONDS = 600
 _WAL_BYTES_KEPT = 16 << 20
+# What SQLite says of a file that makes no sense, beyond the errors that it classes as such.
+_SIGNS_OF_DAMAGE = ("no such", " column", "already exists", "malformed", "file format", "ON CONF")
 
 
 class StoreError(UserError):
@@ -36,7 +38,7 @@ class Database:
         self._lock = os.open(os.path.join(folder, "write.lock"), os.O_RDWR | os.O_CREAT, 0o600)
         try:
             self._connection = sqlite3.connect(self.path, _BUSY_SECONDS, isolation_level=None)
-        except sqlite3.Error as error:
+        except (sqlite3.Error, UnicodeDecodeError) as error:
             raise self._explain(error) from error
         self.execute("PRAGMA synchronous = FULL")
         self.execute(f"PRAGMA journal_size_limit = {_WAL_BYTES_KEPT}")
@@ -52,19 +54,19 @@ class Database:
     def execute(self, sql: str, parameters: Sequence[object] = ()) -> sqlite3.Cursor:
         try:
             return self._connection.execute(sql, parameters)
-        except sqlite3.Error as error:
+        except (sqlite3.Error, UnicodeDecodeError) as error:
             raise self._explain(error) from error
 
     def executemany(self, sql: str, rows: Iterable[Sequence[object]]) -> None:
         try:
             self._connection.executemany(sql, rows)
-        except sqlite3.Error as error:
+        except (sqlite3.Error, UnicodeDecodeError) as error:
             raise self._explain(error) from error
 
     def rows(self, sql: str, parameters: Sequence[object] = ()) -> list[Any]:
         try:
             return self._connection.execute(sql, parameters).fetchall()
-        except sqlite3.Error as error:
+        except (sqlite3.Error, UnicodeDecodeError) as error:
             raise self._explain(error) from error
 
     def scalar(self, sql: str, parameters: Sequence[object] = ()) -> Any:
@@ -144,7 +146,10 @@ class Database:
         self.execute("RELEASE part")
 
     def counter(self, name: str) -> int:
-        return int(self.scalar("SELECT value FROM counters WHERE name = ?", (name,)))
+        value = self.scalar("SELECT value FROM counters WHERE name = ?", (name,))
+        if not isinstance(value, int):
+            raise self.damaged("a counter is missing")
+        return value
 
     def set_counter(self, name: str, value: int) -> None:
         self.execute(
@@ -181,9 +186,12 @@ class Database:
         for forget in self.on_rollback:
             forget()
 
-    def _explain(self, error: sqlite3.Error) -> StoreError:
-        if type(error) is sqlite3.DatabaseError:
-            return self.damaged(error)
+    def _explain(self, error: Exception) -> StoreError:
+        if isinstance(error, UnicodeDecodeError):  # SQLite's message quotes the damage
+            return self.damaged("its schema cannot be read")
+        garbled = type(error) in (sqlite3.DatabaseError, sqlite3.IntegrityError)
+        if garbled or any(sign in str(error) for sign in _SIGNS_OF_DAMAGE):
+            return self.damaged(ascii(str(error))[1:-1][:100])
         return StoreError(
             f"cannot use the queue database {self.path}: {error}.",
             remedy="Nothing was changed. Check that its disk is writable and has free space.",

@@ -23,6 +23,10 @@ def migrate(database: Database, wanted: int, migrations: str = MIGRATIONS) -> No
                 f"{database.path} has format {found}, and this release reads up to {wanted}.",
                 remedy="Upgrade condor-cli, or point CONDOR_CLI_STATE at another folder.",
             )
+        if found < 0:
+            raise database.damaged(f"it claims format {found}")
+        # Ads hold environments, and others may be able to read the folder. The WAL follows suit.
+        os.chmod(database.path, 0o600)
         database.rows("PRAGMA journal_mode = WAL")
         with database.writing():
             for version in range(found + 1, wanted + 1):
@@ -41,3 +45,4 @@ def _statements(folder: str) -> Iterator[str]:
                 if sqlite3.complete_statement(statement):
                     yield statement
                     statement = ""
+        yield statement  # an unfinished one must fail, not vanish

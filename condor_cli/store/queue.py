@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 from condor_cli.classad.ad import Changes
 from condor_cli.jobs.ids import LARGEST_ID, PROC_BITS, JobId, cluster_span
@@ -205,6 +204,8 @@ class Queue:
                 f"SELECT group_concat(id), group_concat(layer) FROM ({query})", parameters
             )
             ids, layers = from_json(self._database, f"[[{ids or ''}],[{layers or ''}]]")
+            if len(ids) != len(layers):
+                raise self._database.damaged("a job's changes are missing")
             step = step_of(ids) if len(ids) > 1 else 0
             return self._table(range(ids[0], ids[-1] + step, step) if step else ids, layers)
 
@@ -231,13 +232,11 @@ class Queue:
             return {}
         condition, parameters = _among(wanted)
         rows = self._database.rows(
-            f"SELECT id, shape, cells FROM layers WHERE {condition}", parameters
+            f"SELECT id, shape, cells FROM layers WHERE {condition} ORDER BY id", parameters
         )
-        if len(rows) != len(wanted):
+        if [row[0] for row in rows] != wanted:
             raise self._database.damaged("a job's changes are missing")
-        decoded: list[Any] = from_json(self._database, "[" + ",".join([r[2] for r in rows]) + "]")
-        load = self._shapes.load
-        return {row[0]: Record(load(row[1]), c) for row, c in zip(rows, decoded, strict=True)}
+        return {row[0]: Record(shape, cells) for row, shape, cells in self._shapes.decode(rows)}
 
 
 def in_pages(ids: Sequence[JobId]) -> Iterator[Sequence[JobId]]:

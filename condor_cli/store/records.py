@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
 from condor_cli.classad.ad import MISSING, Ad, Cell, Changes
 from condor_cli.classad.expr import Expr
 from condor_cli.store.database import Database
+
+_UNREADABLE = "a stored ad cannot be read"
 
 
 def _as_list(cell: object) -> list[str]:
@@ -101,8 +104,20 @@ class Shapes:
         shape = self._by_id.get(shape_id)
         if shape is None:
             text = self._database.scalar("SELECT names FROM shapes WHERE id = ?", (shape_id,))
-            shape = self._by_id[shape_id] = Shape(shape_id, from_json(self._database, text))
+            names = from_json(self._database, text)
+            if type(names) is not list or set(map(type, names)) - {str}:
+                raise self._database.damaged(_UNREADABLE)
+            shape = self._by_id[shape_id] = Shape(shape_id, names)
         return shape
+
+    def decode(self, rows: Sequence[Any]) -> Iterator[tuple[Any, Shape, list[Any]]]:
+        """Each row with its shape and cells. A row starts with an id, a shape's id and JSON."""
+        shapes = [self.load(row[1]) for row in rows]
+        with suppress(TypeError):
+            cells = from_json(self._database, "[" + ",".join([row[2] for row in rows]) + "]")
+            if list(map(list.__len__, cells)) == [len(shape.names) for shape in shapes]:
+                return zip(rows, shapes, cells, strict=True)
+        raise self._database.damaged(_UNREADABLE)
 
     def intern(self, names: Iterable[str]) -> Shape:
         spelling = tuple(names)
@@ -135,5 +150,5 @@ class Shapes:
 def from_json(database: Database, text: str | None) -> Any:
     try:
         return json.loads(text or "")
-    except ValueError:
-        raise database.damaged("a stored ad cannot be read") from None
+    except (TypeError, ValueError):
+        raise database.damaged(_UNREADABLE) from None

@@ -23,6 +23,20 @@ def test_the_folder_is_private(stopped):
     assert stopped.state.stat().st_mode & 0o777 == 0o700
 
 
+def test_the_queue_is_private_in_a_folder_that_others_can_read(terminal):
+    terminal.out("umask 022; mkdir $CONDOR_CLI_STATE; condor_submit", HELD + "queue")
+    assert {path.stat().st_mode & 0o777 for path in terminal.state.glob("queue.db*")} == {0o600}
+
+
+def test_a_change_that_is_committed_succeeds_though_no_runner_can_start(stopped):
+    (stopped.state / "runner.lock").unlink()
+    (stopped.state / "runner.lock").mkdir()
+    result = stopped.run("condor_release 1.0")
+    assert result.returncode == 0 and "no runner was started" in result.stderr
+    (stopped.state / "runner.lock").rmdir()
+    stopped.await_output("condor_history -af ExitCode", "0")
+
+
 def test_a_folder_that_others_can_write_is_refused(stopped):
     stopped.state.chmod(0o770)
     for tool in TOOLS:
