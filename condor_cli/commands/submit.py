@@ -47,7 +47,8 @@ _LABELS = {"batch_name": "MY.JobBatchName", "batch_id": "MY.JobBatchId"}
     takes=1,
     modifiers="FLAGS",
     metavar="FILE",
-    help="Queue nothing, and write the jobs' attributes to FILE, or to standard output for -.",
+    help="Queue nothing, and write the jobs' attributes to FILE, or to standard output for -. "
+    "The flag cluster=N numbers the clusters from N.",
 )
 @option("-du[mp]", metavar="FILE", help="The same as -dry-run, in other words.")
 @option("-max[jobs]", type=int, default=0, metavar="N", help="Refuse to queue more than N jobs.")
@@ -164,6 +165,7 @@ def _request(paths: list[str], options: dict[str, Any]) -> Request:
             f"no submit file was named, and {target} would get the jobs' attributes.",
             remedy="Write: condor_submit -dry-run - job.sub (or - for standard input).",
         )
+    numbered = re.search(r"cluster=([0-9]{1,9})", dry_run.modifiers) if dry_run else None
     style: Style = "verbose" if options["verbose"] or (paths == ["-"] and not target) else "plain"
     heading = "Dry-Run job(s)" if dry_run else "Storing job ClassAd(s)" if target else ""
     silent = options["terse"] or (paths == ["-"] and not target)
@@ -172,5 +174,6 @@ def _request(paths: list[str], options: dict[str, Any]) -> Request:
         heading="" if silent else heading or Request().heading,
         verb="dry-run" if dry_run else "submitted",
         dry_run=target,
+        first_cluster=int(numbered[1]) if numbered else 1,
         spool=options["spool"] or bool(options["remote"]),
     )

@@ -34,7 +34,7 @@ def dry_run(
         raise UserError(f"the jobs' attributes would overwrite the submit file {path}.")
     clusters: list[Queued] = []
     hints: list[Hint] = []
-    ids = count(1)
+    ids = count(request.first_cluster)
     mark = "." if path == "-" and request.style != "terse" else ""
     if path == "-":
         print(request.heading, end="")
@@ -77,15 +77,19 @@ def _cluster_lines(ad: Ad) -> str:
     return "".join(_line(name, ad.get(name)) for name in _in_order({*ad, "Owner"}))
 
 
+def _same(cell: Cell, other: Cell) -> bool:
+    return cell == other and type(cell) is type(other)
+
+
 def _changes(group: AdGroup, first: Ad) -> Iterator[str]:
     """For each job, the lines in which it differs from the cluster's first."""
     columns = [[""] * group.size]
     for name in _in_order({**group.shared.names, **group.varying, **first.names}.values()):
         key = name.lower()
         usual = first.terms.get(key, MISSING)
-        if key in group.varying or group.shared.terms.get(key, MISSING) != usual:
+        if key in group.varying or not _same(group.shared.terms.get(key, MISSING), usual):
             cells = group.column(key)
-            columns.append(["" if cell == usual else _line(name, cell) for cell in cells])
+            columns.append(["" if _same(cell, usual) else _line(name, cell) for cell in cells])
     return map("".join, zip(*columns, strict=True))
 
 

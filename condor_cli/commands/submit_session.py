@@ -12,7 +12,7 @@ from condor_cli.pool.submission import stage_submission
 from condor_cli.runner.knobs import faulty_knob_hint
 
 if TYPE_CHECKING:
-    from condor_cli.classad.ad import Ad
+    from condor_cli.classad.ad import Ad, Cell
     from condor_cli.classad.table import AdGroup
     from condor_cli.errors import Hint
     from condor_cli.pool.pool import Pool
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 Style = Literal["plain", "terse", "verbose"]
 _REQUESTS = ("requestcpus", "requestmemory", "requestdisk", "requestgpus")
+_ALWAYS_SAMPLED = 100
 
 
 class Request(NamedTuple):
@@ -29,6 +30,7 @@ class Request(NamedTuple):
     heading: str = "Submitting job(s)"
     verb: str = "submitted"
     dry_run: str | None = None
+    first_cluster: int = 1  # of a dry run
     spool: bool = False
 
 
@@ -63,6 +65,7 @@ class _Watcher:
         self.samples: dict[int, list[Ad]] = {}
         self.groups: list[tuple[int, AdGroup]] = []
         self._keep = request.style == "verbose"
+        self._demands: set[tuple[Cell, ...]] = set()
         self._done = 0
         self._progress = None
         if sys.stderr.isatty():
@@ -72,7 +75,7 @@ class _Watcher:
 
     def watch(self, cluster: int, groups: Iterable[AdGroup]) -> Iterator[AdGroup]:
         for group in groups:
-            if cluster not in self.samples:
+            if cluster not in self.samples and self._is_worth_sampling(group):
                 self.samples[cluster] = [group.ad(row) for row in _most_demanding(group)]
             if self._keep:
                 self.groups.append((cluster, group))
@@ -80,6 +83,12 @@ class _Watcher:
             if self._progress:
                 self._progress.update(self._done, None)
             yield group
+
+    def _is_worth_sampling(self, group: AdGroup) -> bool:
+        """Of very many clusters, only those that ask for something new are tried on the slots."""
+        known = len(self._demands)
+        self._demands.add(tuple(group.column(key)[0] for key in ("requirements", *_REQUESTS)))
+        return len(self.samples) < _ALWAYS_SAMPLED or len(self._demands) > known
 
 
 def _most_demanding(group: AdGroup) -> list[int]:

@@ -5,14 +5,15 @@ from __future__ import annotations
 import os
 from typing import TYPE_CHECKING
 
+from condor_cli.classad.ad import Ad
 from condor_cli.classad.expr import Expr
 from condor_cli.errors import Hint, UserError
 from condor_cli.jobs.status import VANILLA
 from condor_cli.matchmaking.knobs import check_policy_knobs, set_knobs
 
 if TYPE_CHECKING:
-    from condor_cli.classad.ad import Ad
     from condor_cli.classad.table import AdTable, Table
+    from condor_cli.config.knobs import Config
     from condor_cli.pool.pool import Pool
 
 # What condor_submit adds to Requirements, where the sizes below decide or every slot agrees.
@@ -24,6 +25,7 @@ _USUAL_CLAUSES = (
     "(TARGET.FileSystemDomain == MY.FileSystemDomain)",
     "((TARGET.FileSystemDomain == MY.FileSystemDomain) || (TARGET.HasFileTransfer))",
 )
+_PLATFORM = ("arch", "opsys", "opsysandver", "opsysmajorver", "opsysname", "opsysshortname")
 _RESHAPING_KNOBS = ("num_slots", "reserved_", "disk", "startd_attrs", "machine_resource_")
 _USUAL_DISK = Expr("MAX({ 1024,(TransferInputSizeMB + 1) * 1.25 }) * 1024")
 
@@ -44,13 +46,16 @@ def never_matches(pool: Pool, job: Ad) -> Hint | None:
 
 
 def _plainly_fits(pool: Pool, job: Ad) -> bool:
-    """Settles the usual job without loading the parser."""
+    """Settles the usual job without loading the matchmaker."""
     config = pool.config
     requirements = job.get("Requirements")
     platform = (f'(TARGET.{name} == "{config.text(name.upper())}")' for name in ("Arch", "OpSys"))
     usual = {*_USUAL_CLAUSES, *platform}
-    if not isinstance(requirements, Expr) or not usual >= set(requirements.text.split(" && ")):
+    if not isinstance(requirements, Expr):
         return False
+    own = requirements.text.split(" && ")
+    while own and own[-1] in usual:
+        own.pop()
     if "ConcurrencyLimits" in job or any(
         key.startswith(_RESHAPING_KNOBS) for key in set_knobs(config)
     ):
@@ -64,10 +69,24 @@ def _plainly_fits(pool: Pool, job: Ad) -> bool:
         config.integer("MEMORY"),
         free.f_bavail * free.f_frsize >> 10,
     )
-    return all(
-        isinstance(need, int) and need <= size
-        for need, size in zip((cpus, memory, disk), sizes, strict=True)
-    )
+    pairs = zip((cpus, memory, disk), sizes, strict=True)
+    if not all(isinstance(need, int) and need <= size for need, size in pairs):
+        return False
+    slot = Ad(dict(zip(("Cpus", "Memory", "Disk"), sizes, strict=True)))
+    return not own or _suits_platform(config, Expr(" && ".join(own)), job, slot)
+
+
+def _suits_platform(config: Config, clauses: Expr, job: Ad, slot: Ad) -> bool:
+    """Whether clauses that read only the slot's sizes, name and platform are true."""
+    from condor_cli.classad.evaluate import evaluate
+
+    slot["Machine"] = config.hostname
+    for name in clauses.references | clauses.target_references:
+        if name in _PLATFORM:
+            slot[name] = config.integer(name) if name == "opsysmajorver" else config.text(name)
+        elif name not in slot:
+            return False
+    return not clauses.opaque and evaluate(clauses, job, slot) is True
 
 
 def unmatchable(pool: Pool, jobs: Table, slot_ads: AdTable | None = None) -> Table:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -15,7 +16,7 @@ from condor_cli.submit import hints
 from condor_cli.submit.description import STDIN, Additions, Description, Expander, Submitter
 from condor_cli.submit.files import Files
 from condor_cli.submit.keywords import KEYWORDS, Keyword
-from condor_cli.submit.page import PAGE_SIZE, Block, Context, Job, Page
+from condor_cli.submit.page import PAGE_SIZE, Block, Context, Job, Page, collapsed
 from condor_cli.version import CONDOR_PLATFORM, CONDOR_VERSION
 
 if TYPE_CHECKING:
@@ -78,12 +79,12 @@ class JobAds:
     def groups(self, additions: Additions, queued: bool = True) -> Iterator[tuple[int, AdGroup]]:
         """The ads in order, with their cluster's id. `queued` adds what the queue would."""
         try:
-            for cluster, blocks in _paged(self._expander.blocks(additions)):
+            for clusters, blocks in _paged(self._expander.blocks(additions)):
                 page = Page(blocks, self._context)
-                self._fill(page, cluster)
+                self._fill(page, collapsed(clusters))
                 if queued:
                     _stamp(page)
-                yield cluster, page.group()
+                yield from _by_cluster(page.group(), clusters)
         except UserError as error:
             hints.blame_misspelling(error, self._expander.table)
             raise
@@ -96,10 +97,11 @@ class JobAds:
             found += hints.unused_lines(self._expander)
         return found
 
-    def _fill(self, page: Page, cluster: int) -> None:
+    def _fill(self, page: Page, clusters: int | list[int]) -> None:
         now, source = self._context.submitter.now, self._context.source.file
         page.shared = _NEW_JOB.copy()
-        page.shared.update({"ClusterId": cluster, "QDate": now, "EnteredCurrentStatus": now})
+        page.set("ClusterId", clusters if isinstance(clusters, int) else [*clusters])
+        page.shared.update({"QDate": now, "EnteredCurrentStatus": now})
         if source and source != STDIN:
             page.shared["JobSubmitFile"] = source
         keywords = [KEYWORDS[name] for name in page.settings if name in KEYWORDS]
@@ -136,19 +138,25 @@ def _set_simple(page: Page, keyword: Keyword) -> None:
         page.assign(name, keyword.attribute, keyword.convert)
 
 
-def _paged(blocks: Iterable[tuple[int, Block]]) -> Iterator[tuple[int, list[Block]]]:
-    """Small blocks of one cluster share a page, so that many queue statements cost little."""
+def _paged(blocks: Iterable[tuple[int, Block]]) -> Iterator[tuple[list[int], list[Block]]]:
+    """Each job's cluster, and the blocks: small ones share a page, so that they cost little."""
     waiting: list[Block] = []
-    current = size = 0
+    clusters: list[int] = []
     for cluster, block in blocks:
-        if waiting and (cluster != current or size + block.size > PAGE_SIZE):
-            yield current, waiting
-            waiting, size = [], 0
-        current = cluster
+        if len(clusters) + block.size > PAGE_SIZE:
+            yield clusters, waiting
+            clusters, waiting = [], []
         waiting.append(block)
-        size += block.size
+        clusters += [cluster] * block.size
     if waiting:
-        yield current, waiting
+        yield clusters, waiting
+
+
+def _by_cluster(group: AdGroup, clusters: list[int]) -> Iterator[tuple[int, AdGroup]]:
+    start = 0
+    for cluster, size in Counter(clusters).items():
+        yield cluster, group if size == group.size else group.take(range(start, start + size))
+        start += size
 
 
 def _stamp(page: Page) -> None:

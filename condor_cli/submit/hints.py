@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from condor_cli.classad.ad import Cell
+from condor_cli.classad.ad import MISSING, Cell
 from condor_cli.classad.expr import Expr
 from condor_cli.errors import Hint, Origin, UserError, nearest
 from condor_cli.jobs.arguments import wrap
@@ -32,16 +32,24 @@ _RULED_EXPRESSIONS = {
     "concurrency_limits_expr": "ConcurrencyLimits",
 }
 _PLAIN_TEXTS = ("arguments", "output", "error", "log", "transfer_output_files", "batch_name")
-# Beginnings of the attributes that a job gains later, or that slots have.
+# The attributes that a job gains later, or that slots have: whole names, then beginnings.
 _LATER_NAMES = (
-    r"(?i:my\.|target\.|request|(?:clusterid|procid|owner|currenttime|error)$)|DAG|MATCH_|"
-    r"(?:Arch|Assigned|Completion|Cpus|Detected|Disk|Exit|GPUs|GlobalJobId|Grid|Has|HoldReason|Job"
-    r"|KFlops|Last|Machine|Match|Memory|Mips|Num|OpSys|Remote|Resident|ServerTime|Slot|Total|User)"
-    r"(?![a-z0-9])"
+    r"(?i:(?:arch|clusterid|cpus|currenttime|disk|error|exitcode|globaljobid|gpus|kflops|machine"
+    r"|memory|memoryusage|mips|name|owner|procid|residentsetsize|servertime|user)$)"
+    r"|(?i:my\.|target\.|request|holdreason|opsys)|DAG|MATCH_"
+    r"|(?:Assigned|Bytes|Completion|Cpus|Cumulative|Detected|Disk|Exit|GPUs|Grid|Has|Job|Last"
+    r"|Machine|Match|Memory|Num|Remote|Shadow|Slot|Total|Transfer|Vacate)[A-Z_]"
 )
 _NEVER_TEXT = ("requirements", "rank", "onexit", "periodic")  # but for their reasons
 _COMMON_MACROS = ("Cluster", "ClusterId", "Process", "ProcId", "ItemIndex")
-_OTHER_SYSTEMS = {"num_retries": "max_retries", "retries": "max_retries", "job_name": "batch_name"}
+_OTHER_NAMES = {
+    "num_retries": "max_retries",
+    "retries": "max_retries",
+    "job_name": "batch_name",
+    "holdreason": "periodic_hold_reason",
+    "hold_reason": "periodic_hold_reason",
+    "transferinput": "transfer_input_files",
+}
 _UNSUPPORTED_STEMS = ("azure_", "ec2_", "gce_", "cloud_label_", "xen_", "wantnametag")
 _LEAST_DISK = 100_000  # KiB; a bare number below this was surely meant as MB or GB
 _LEAST_MEMORY = 16  # MiB; likewise as GB
@@ -121,9 +129,10 @@ def _check_attribute(job: Job, name: str, text: str, term: Cell) -> None:
         job.hint(name, cause, f'For text, write: {written} = "{text}"')
     if key in ("holdreason", "holdreasonsubcode"):
         ending = "reason" if key == "holdreason" else "subcode"
-        for policy in filter(job.page.settings.get, ("periodic_hold", "on_exit_hold")):
-            cause = f"{written} is overwritten when {policy} holds the job."
-            job.hint(name, cause, f"Write instead: {policy}_{ending} = {text}", "policy")
+        for policy in ("periodic_hold", "on_exit_hold"):
+            if job[KEYWORDS[policy].attribute] not in (MISSING, None, False):
+                cause = f"{written} is overwritten when {policy} holds the job."
+                job.hint(name, cause, f"Write instead: {policy}_{ending} = {text}", "policy")
     elif key in ("precmd", "postcmd"):
         job.hint(name, f"{written} is not run here.", "Call it from the job's own script.", "run")
     elif key == "singularityimage" or (key == "wantdocker" and term is True):
@@ -156,7 +165,7 @@ def _unread(table: MacroTable) -> Iterator[Setting]:
 
 def _meant_command(name: str) -> str | None:
     close = nearest(name, SPELLINGS, cutoff=0.8) if len(name) < 60 else None
-    return _OTHER_SYSTEMS.get(name.lower()) or (close and SPELLINGS[close])
+    return _OTHER_NAMES.get(name.lower()) or (close and SPELLINGS[close])
 
 
 def unused_lines(expander: Expander) -> Iterator[Hint]:

@@ -145,7 +145,9 @@ class Page:
         known = 0
         while known < len(job.varying):  # another job may take a branch that reads more
             known = len(job.varying)
-            keys = list(zip(*job.varying.values(), strict=True))
+            columns = list(job.varying.values())
+            kinds = [map(type, cells) for cells in columns if _is_mixed(cells)]
+            keys = list(zip(*columns, *kinds, strict=True))
             outcomes = {}
             for row, key in enumerate(keys):
                 if key not in outcomes:
@@ -161,10 +163,8 @@ class Page:
         cells = [each.get(attribute, MISSING) for each in changes]
         if not all(attribute in each for each in distinct):
             self.overlay(attribute, cells, (attribute in each for each in changes))
-        elif cells.count(cells[0]) == self.size and len(set(map(type, cells))) == 1:
-            self.set(attribute, cells[0])
         else:
-            self.set(attribute, cells)
+            self.set(attribute, collapsed(cells))
 
 
 class Job:
@@ -238,7 +238,13 @@ class Job:
 def collapsed(cells: list[Result]) -> Result | list[Result]:
     """The one value of a column that does not vary."""
     first = cells[0]
-    return first if first == cells[-1] and cells.count(first) == len(cells) else cells
+    equal = first == cells[-1] and cells.count(first) == len(cells)
+    return first if equal and not _is_mixed(cells) else cells
+
+
+def _is_mixed(cells: list[Any]) -> bool:
+    """Whether equality alone cannot tell the cells apart: to Python, 1, 1.0 and true are equal."""
+    return len(set(map(type, cells))) > 1
 
 
 def blamed(error: UserError, name: str, where: Origin) -> UserError:

@@ -17,6 +17,9 @@ def warnings(terminal, text, options="-terse"):
 def test_each_likely_mistake_is_named_with_its_line(terminal):
     expected = {
         "+Team = Sales": '+Team = "Sales"',
+        "+Kind = Archive": '+Kind = "Archive"',
+        "description = $(Proces)": "Did you mean $(Process)?",
+        "batch_name = $int(1)": "Did you mean $INT()?",
         "+Day = 2031-11-15": '"2031-11-15"',
         "request_cpus = two": "not a number",
         "request_memory = -5": "negative",

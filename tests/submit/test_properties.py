@@ -50,7 +50,8 @@ def test_no_command_is_listed_twice():
 def ads_of(tmp_path_factory):
     folder = tmp_path_factory.mktemp("submit")
     (folder / "in").write_text("x" * 5000)
-    submitter = Submitter(load_config(StateFolder(str(folder)), {}), "alice", str(folder), {}, 1)
+    config = load_config(StateFolder(str(folder)), {})
+    submitter = Submitter(config, "alice", str(folder), {"A": "a b", "M": "", "a": "1"}, 1)
 
     def ads_of(lines):
         text = "\n".join(["executable = /bin/sh", *lines])
@@ -81,3 +82,61 @@ def test_jobs_submitted_together_equal_jobs_submitted_alone(ads_of, data):
     if good:
         together = ads_of(line for index in good for line in statements[index])
         assert together == [alone[index][0] for index in good]
+
+
+ITEMS = r"""0 1 007 -0 -3 +5 1.0 1.50 1e3 true TRUE undefined 2G a a\b a\\b \"x "q" '' 'r' it's ""
+    $ $x $(k) $$(X) $(DOLLAR) % %s {0} é = in 9223372036854775808""".split()
+FORMS = """arguments = @|arguments = "@ -n"|arguments = a @ b|environment = "A=@ Z=1"|+A = @
+    environment = "A=1 @=2"|environment = A=@;B=2|+B = "@"|+C = 1 + @|+D = $INT(x)|+E = $INT(sum)
+    +F = "$Fn(x)$SUBSTR(x,1)"|output = @|log = @.log|input = @|priority = @|hold = @
+    request_memory = @|request_cpus = @|request_disk = @|request_foo = @|batch_name = @|rank = @
+    transfer_input_files = @, in|requirements = A == @|max_retries = @|initialdir = $(x:.)/.."""
+FORMS = [form.strip().replace("@", "$(x)") for form in FORMS.replace("\n", "|").split("|")]
+
+
+@settings(max_examples=400)
+@given(
+    st.lists(st.sampled_from(FORMS), min_size=1, max_size=2),
+    st.lists(st.sampled_from(ITEMS), min_size=2, max_size=5),
+)
+def test_a_list_of_items_equals_each_item_alone(ads_of, forms, items):
+    def listed(items):
+        macros = ["getenv = true", "k = 4", "sum = $(x) + 1"]
+        return ads_of([*macros, *forms, "queue x from (", *items, ")"])
+
+    alone = {item: listed([item]) for item in items}
+    good = [item for item in items if alone[item]]
+    if good != items:
+        assert listed(items) is None
+    if good:
+        assert listed(good) == [alone[item][0] for item in good]
+
+
+def test_jobs_keep_their_own_values_across_chunks_pages_and_clusters(terminal):
+    sizes = [1023, 1, 1, 3070, 2, 4097, 1]
+    lines, expected, cluster, proc = ["hold = true", "getenv = HOME"], [], 1, 0
+    for number, size in enumerate(sizes):
+        program = "/bin/true" if number < 4 else ("/bin/echo", "/bin/sh")[number % 2]
+        if number >= 4:
+            cluster, proc = cluster + 1, 0
+        kind = ("1", "true", "1.0")[number % 3]
+        lines += [
+            f"executable = {program}",
+            f"+Kind = {kind}",
+            'arguments = $(Cluster).$(Process)\nenvironment = "A=$(Step)"',
+            f"queue {size}",
+        ]
+        for step in range(size):
+            job = f"{cluster}.{proc + step}"
+            expected.append(f"{job} {job} {program} {kind} A={step}")
+        proc += size
+    terminal.write("job.sub", "\n".join(lines))
+    terminal.write("expected", "\n".join(expected) + "\n")
+    terminal.replay("""
+        $ condor_submit -terse job.sub
+        1.0 - 1.4094
+        2.0 - 2.1
+        3.0 - 3.4096
+        4.0 - 4.0
+        $ condor_q -af:j Args Cmd Kind Environment | sed 's/ HOME=.*//' | cmp - expected
+    """)

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+import re
+from bisect import bisect
+from collections.abc import Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
-from functools import partial
+from functools import lru_cache, partial
+from itertools import zip_longest
 
 from condor_cli.jobs.environment import join_environment, read_environment
 from condor_cli.submit.page import Job, Page
@@ -14,18 +17,61 @@ _TRUTHS = {"true": "*", "1": "*", "false": "", "0": ""}
 
 
 def apply(page: Page) -> None:
-    page.run(partial(_environment, {}))
+    texts = page.settings.get("environment")
+    same_getenv = isinstance(page.settings.get("getenv", ""), str)
+    if same_getenv and isinstance(texts, list) and (columns := _plain_entries(texts)):
+        job = Job(page)
+        inherited = _Inherited(_copied(job, job.text("getenv")))
+        page.set("Environment", list(inherited.merged(columns, page.size)))
+    else:
+        page.run(partial(_environment, {}))
 
 
-def _environment(inherited: dict[str, dict[str, str]], job: Job) -> None:
-    """`inherited` remembers the quoted entries for each text of `getenv`."""
+def _plain_entries(texts: list[str]) -> dict[str, Sequence[str]] | None:
+    """A column of NAME=value for each name, if all jobs have the same ones and need no quoting."""
+    names = [entry.partition("=")[0] for entry in texts[0][1:-1].split(" ")]
+    whole = "\n".join(texts)
+    if not all(map(str.isidentifier, names)) or whole.count("\n") >= len(texts):
+        return None
+    entries = " ".join(rf"""({name}=[^\s'"]*)""" for name in names)
+    rows = re.findall(f'(?m)^"{entries}"()$', whole)
+    return (
+        dict(zip(names, zip(*rows, strict=True), strict=False)) if len(rows) == len(texts) else None
+    )
+
+
+class _Inherited:
+    """The quoted entries that one text of `getenv` copies, to be merged with each job's own."""
+
+    def __init__(self, variables: Mapping[str, str]) -> None:
+        self._entries = _quoted(variables)
+        self._runs = lru_cache(maxsize=64)(self._runs_around)
+
+    def merged(self, own: Mapping[str, Sequence[str]], size: int) -> Iterator[str]:
+        """The Environment of each of `size` jobs, from columns of their own quoted entries."""
+        names = sorted(own)
+        columns: list[Sequence[str]] = []
+        for run, name in zip_longest(self._runs(*names), names):
+            columns += [[run] * size] if run else []
+            columns += [own[name]] if name else []
+        return map(" ".join, zip(*columns, strict=True))
+
+    def _runs_around(self, *names: str) -> list[str]:
+        """The entries that sort before, between and after these names, each run joined."""
+        runs: list[list[str]] = [[] for _ in range(len(names) + 1)]
+        for name in sorted(self._entries.keys() - names):
+            runs[bisect(names, name)].append(self._entries[name])
+        return list(map(" ".join, runs))
+
+
+def _environment(inherited: dict[str, _Inherited], job: Job) -> None:
     patterns = job.text("getenv")
     if patterns not in inherited:
-        inherited[patterns] = _quoted(_copied(job, patterns))
+        inherited[patterns] = _Inherited(_copied(job, patterns))
     # Without an "=", `env` is some macro of the user's own.
     name = "env" if not job.text("environment") and "=" in job.text("env") else "environment"
-    entries = inherited[patterns] | _quoted(job.read(name, read_environment, {}))
-    job["Environment"] = " ".join([entries[name] for name in sorted(entries)])
+    own = {name: [entry] for name, entry in _quoted(job.read(name, read_environment, {})).items()}
+    job["Environment"] = next(inherited[patterns].merged(own, 1), "")
 
 
 def _quoted(variables: Mapping[str, str]) -> dict[str, str]:

@@ -129,12 +129,18 @@ def _folder_of(path: Cell) -> str:
 def _check_folder(name: str, job: Job) -> None:
     """A file that the job or the queue will write needs a folder, and must not be one."""
     attribute = _WRITTEN[name]
+    if name not in LOGS and (job[f"Transfer{attribute}"] is False or "OutputDestination" in job):
+        return  # it is written elsewhere
     folder = job.view(_folder_of, attribute)
     if folder and not is_deferred(folder):
         folder = absolute(job.string("Iwd"), folder)
         if not os.path.isdir(folder):
             cause = f"{name} = {job.peek(attribute)} is in a folder that does not exist."
             _complain(job, name, cause, f"Create it first: mkdir -p {folder}")
+        elif not os.access(folder, os.W_OK):
+            if not os.access(absolute(job.peek("Iwd"), job.peek(attribute)), os.W_OK):
+                cause = f"{name} = {job.peek(attribute)} is in a folder that you cannot write."
+                _complain(job, name, cause, "Name a file in another folder.")
     if not job.row and os.path.isdir(absolute(job.peek("Iwd"), job.peek(attribute))):
         cause = f"{name} = {job.peek(attribute)} is a folder."
         if name in LOGS:
