@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import errno
 import os
-import sys
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -19,6 +18,8 @@ from condor_cli.userlog.writer import append_once, log_size
 _LOG_ATTRIBUTES = ("UserLog", "DAGManNodesLog")
 # After these the events wait for another try. After any other error the log is given up on.
 _PASSING_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EIO, errno.EFBIG, errno.EMFILE, errno.ESTALE)
+_KEPT = "Its events are kept, and are written when there is room."
+_MISSED = "The jobs are changed all the same, but their log misses that."
 
 
 def log_paths(jobs: JobTable) -> dict[str, list[int]]:
@@ -53,28 +54,25 @@ def post_event(database: Database, jobs: JobTable, event: Event, now: int) -> bo
     return bool(logs)
 
 
-def deliver_events(database: Database, *, sync: bool) -> None:
-    """Empty the outbox into the logs. The caller must be the only writer."""
+def deliver_events(database: Database, *, sync: bool) -> list[Hint]:
+    """Empty the outbox into the logs, and say which failed. The caller must be the only writer."""
+    hints: list[Hint] = []
     done: list[int] = []
     for path, (offset, positions) in outbox.waiting_logs(database).items():
         try:
             append_once(path, offset, outbox.event_texts(database, positions), sync=sync)
         except OSError as error:
             if error.errno in _PASSING_ERRORS:
-                _warn(path, error, "Its events are kept, and are written when there is room.")
+                hints.append(_unwritten(path, error, _KEPT))
                 continue
-            _warn(path, error, "The jobs are changed all the same, but their log misses that.")
+            hints.append(_unwritten(path, error, _MISSED))
         done += positions
     if done:
         # Should this fail or be undone, the next delivery finds the events in their logs.
         with suppress(StoreError), database.writing(durable=False):
             outbox.delete_events(database, done)
+    return hints
 
 
-def _warn(path: str, error: OSError, remedy: str) -> None:
-    warn(Hint(f"cannot write the job log {path}: {error.strerror}.", remedy=remedy))
-
-
-def warn(hint: Hint) -> None:
-    with suppress(OSError):  # standard error may be on the same full disk
-        print(hint, file=sys.stderr, flush=True)
+def _unwritten(path: str, error: OSError, remedy: str) -> Hint:
+    return Hint(f"cannot write the job log {path}: {error.strerror}.", remedy=remedy)

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -21,6 +22,8 @@ from condor_cli.store.queue import Queue
 if TYPE_CHECKING:
     from condor_cli.pool.transaction import Transaction
     from condor_cli.store.claims import Claim
+
+_MOST_WARNINGS = 5
 
 
 class Pool:
@@ -66,12 +69,14 @@ class Pool:
         """Commit, append the log events, and tell the runner.
 
         Without `deliver`, the events wait in the queue for the next `revive` or delivery.
+        What fails after the commit is only a warning, or the user would repeat the command.
         """
         from condor_cli.pool.admission import feed_factories
         from condor_cli.pool.transaction import Transaction
         from condor_cli.store.notices import post_notices
 
         database = self.database
+        hints: list[Hint] = []
         with database.exclusive():
             with database.writing():
                 txn = Transaction(self)
@@ -80,13 +85,18 @@ class Pool:
                 if txn.changed:
                     post_notices(database, txn.changed)
             if txn.has_events and deliver:
-                with _not_fatal("the change is made, but its log events wait"):
-                    self._deliver_events()
+                try:
+                    hints = self._deliver_events()
+                except UserError as error:
+                    hints = [_postponed("the change is made, but its log events wait", error)]
         for callback in txn.callbacks:
             callback()
         if txn.changed and not self.is_runner:
-            with _not_fatal("the change is made, but no runner was started"):
+            try:
                 self.wake_runner()
+            except (UserError, OSError) as error:
+                hints.append(_postponed("the change is made, but no runner was started", error))
+        _warn(hints)
 
     def is_off(self) -> bool:
         return bool(self.database.counter("off"))
@@ -107,17 +117,20 @@ class Pool:
         if events_wait and not self.database.writer_is_active():
             self.deliver_events()
         if work_waits and not self.is_runner:
-            with _not_fatal("jobs wait, but no runner was started"):
+            try:
                 wakeup.wake_or_start(self.folder, b"")
+            except OSError as error:
+                _warn([_postponed("jobs wait, but no runner was started", error)])
 
     def deliver_events(self) -> None:
         with self.database.exclusive():
-            self._deliver_events()
+            hints = self._deliver_events()
+        _warn(hints)
 
-    def _deliver_events(self) -> None:
+    def _deliver_events(self) -> list[Hint]:
         from condor_cli.pool.logs import deliver_events
 
-        deliver_events(self.database, sync=self.config.flag("ENABLE_USERLOG_FSYNC"))
+        return deliver_events(self.database, sync=self.config.flag("ENABLE_USERLOG_FSYNC"))
 
 
 def open_pool() -> Pool:
@@ -127,16 +140,18 @@ def open_pool() -> Pool:
     return pool
 
 
-@contextmanager
-def _not_fatal(consequence: str) -> Iterator[None]:
-    """A command that has committed must succeed, or its user will repeat it."""
-    try:
-        yield
-    except (UserError, OSError) as error:
-        from condor_cli.pool.logs import warn
+def _postponed(consequence: str, error: UserError | OSError) -> Hint:
+    cause = error.cause if isinstance(error, UserError) else f"{error.strerror}."
+    return Hint(f"{consequence}: {cause}", remedy="The next command tries again.")
 
-        cause = error.cause if isinstance(error, UserError) else f"{error.strerror}."
-        warn(Hint(f"{consequence}: {cause}", remedy="The next command tries again."))
+
+def _warn(hints: list[Hint]) -> None:
+    """Never with the write lock held: standard error may be a full pipe, or on a full disk."""
+    if len(hints) > _MOST_WARNINGS:
+        hints = [*hints[:_MOST_WARNINGS], Hint(f"and {len(hints) - _MOST_WARNINGS} more.")]
+    for hint in hints:
+        with suppress(OSError):
+            print(hint, file=sys.stderr, flush=True)
 
 
 def _selected(pages: Iterator[JobTable], selection: Selection) -> Iterator[JobTable]:

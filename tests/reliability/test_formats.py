@@ -1,8 +1,8 @@
 """Every format that a release has written opens, and its jobs finish.
 
 Each dump holds the same pool. Cluster 1 has finished. Cluster 2 is held, with per-job columns, an
-edit and a removal. Cluster 3 is a DAG, A -> B -> C, stopped while B ran. Cluster 6 is idle, with two
-of its five jobs queued. The machine "far" is advertised.
+edit and a removal. Cluster 3 is a DAG, A -> B -> C, stopped while B ran. Cluster 6 is idle, with
+two of its five jobs queued. The machine "far" is advertised.
 """
 
 import re

@@ -94,6 +94,20 @@ def test_a_deleted_log_folder_gets_a_warning_and_stops_nothing(terminal):
     assert terminal.run("condor_history -af JobStatus").stdout == "3\n"
 
 
+def test_warnings_of_many_lost_logs_are_few(terminal):
+    (terminal.folder / "logs").mkdir()
+    terminal.submit(HELD + "log = logs/$(Process)\nqueue 105")
+    warnings = terminal.run("rm -r logs; condor_rm 1").stderr
+    assert warnings.count("cannot write") == 5 and "100 more" in warnings
+
+
+def test_an_output_folder_that_is_deleted_during_the_run_holds_the_job(terminal, jobs):
+    (terminal.folder / "results").mkdir()
+    lines = "should_transfer_files = YES", "initialdir = results", f"log = {terminal.folder}/log"
+    jobs.submit(*lines, script=f"echo 1 >result; rm -r {terminal.folder}/results")
+    assert jobs.held(1).startswith("12 2 ")
+
+
 def test_a_copy_of_a_stopped_pool_restores_it(stopped):
     stopped.out('cp -a "$CONDOR_CLI_STATE" backup; condor_rm -all; rm -r "$CONDOR_CLI_STATE"')
     stopped.out('cp -a backup "$CONDOR_CLI_STATE"; condor_release -all; rm log')
