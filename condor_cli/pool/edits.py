@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from condor_cli.classad.expr import Term
 from condor_cli.errors import UserError
-from condor_cli.jobs.ids import cluster_of, format_id
+from condor_cli.jobs.ids import LARGEST_ID, cluster_of, format_id
 from condor_cli.jobs.selection import Selection
 from condor_cli.jobs.status import FINISHED
 from condor_cli.pool.admission import edit_factories
@@ -53,9 +53,8 @@ def set_priority(pool: Pool, selection: Selection, amount: int, *, relative: boo
         for jobs in _all_named(txn, selection):
             count += len(jobs)
             for alike in jobs.split(["JobPrio"] if relative else []):
-                before = alike.values("JobPrio")[0]
-                base = int(before) if relative and isinstance(before, (int, float)) else 0
-                txn.edit(alike, {"JobPrio": base + amount})
+                wanted = amount + (alike.ad(0).integer("JobPrio") if relative else 0)
+                txn.edit(alike, {"JobPrio": max(-LARGEST_ID, min(wanted, LARGEST_ID))})
         if not count and (selection.clusters or selection.owners):
             raise UserError("no job in the queue matches.", remedy="No priority was changed.")
         if not relative:

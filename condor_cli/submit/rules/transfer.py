@@ -137,10 +137,11 @@ def _check_folder(name: str, job: Job) -> None:
         if not os.path.isdir(folder):
             cause = f"{name} = {job.peek(attribute)} is in a folder that does not exist."
             _complain(job, name, cause, f"Create it first: mkdir -p {folder}")
-        elif not os.access(folder, os.W_OK):
-            if not os.access(absolute(job.peek("Iwd"), job.peek(attribute)), os.W_OK):
-                cause = f"{name} = {job.peek(attribute)} is in a folder that you cannot write."
-                _complain(job, name, cause, "Name a file in another folder.")
+        elif not os.access(folder, os.W_OK) and not os.access(
+            absolute(job.peek("Iwd"), job.peek(attribute)), os.W_OK
+        ):
+            cause = f"{name} = {job.peek(attribute)} is in a folder that you cannot write."
+            _complain(job, name, cause, "Name a file in another folder.")
     if not job.row and os.path.isdir(absolute(job.peek("Iwd"), job.peek(attribute))):
         cause = f"{name} = {job.peek(attribute)} is a folder."
         if name in LOGS:
