@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import click
 
 from condor_cli.commands.dialect import Decorated, option, refused
+from condor_cli.config.ignored import ignored_knob_hints
 from condor_cli.dag.files import Sources
 from condor_cli.dag.options import PROGRAM, Options
 from condor_cli.dag.parser import parse_dag
@@ -143,7 +144,7 @@ def check_dag(pool: Pool, folder: str, options: Options) -> Checked:
     read_settings(config, options, folder, 0)
     afresh = options._replace(auto_rescue=0) if options.force else options
     resumed, number = resume(dag, sources, afresh, config)
-    for hint in [*dag.hints, *_missing_files(folder, dag)]:
+    for hint in [*dag.hints, *_missing_files(folder, dag), *ignored_knob_hints(config, "DAGMAN_")]:
         print(hint, file=sys.stderr)
     return Checked(dag, config, resumed, number)
 

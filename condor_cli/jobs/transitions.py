@@ -37,6 +37,8 @@ class Action(Enum):
 Attributes = dict[str, Cell]
 
 _HOLD_ATTRIBUTES = ("HoldReason", "HoldReasonCode", "HoldReasonSubCode")
+# Holds by policy, and for a run that failed, do not count in NumSystemHolds.
+_SYSTEM_HOLDS = (HoldCode.Unspecified, HoldCode.MaxTransferInputSizeExceeded)
 
 
 def _started(job: Ad, reason: Reason, now: int) -> Attributes:
@@ -63,7 +65,7 @@ def _held(job: Ad, reason: Reason, now: int) -> Attributes:
         "NumHolds": job.integer("NumHolds") + 1,
         "NumHoldsByReason": _count_hold(job.get("NumHoldsByReason"), hold_name(reason.code)),
     }
-    if reason.code not in (HoldCode.UserRequest, HoldCode.JobPolicy):
+    if reason.code in _SYSTEM_HOLDS:
         changes["NumSystemHolds"] = job.integer("NumSystemHolds") + 1
     return changes | _renamed(job, "ReleaseReason")
 

@@ -11,7 +11,7 @@ _EXPRESSIONS = frozenset(
     """
     start rank preempt suspend continue want_hold want_hold_reason want_hold_subcode want_suspend
     maxjobretirementtime machinemaxvacatetime slot_weight negotiator_pre_job_rank
-    negotiator_post_job_rank
+    negotiator_post_job_rank want_vacate kill is_owner
     """.split()
 )
 _NUMBERS = frozenset(

@@ -43,9 +43,10 @@ class SlotPolicy:
             knob: slot_knob(config, slot, knob)
             for knob in """
                 PREEMPT WANT_HOLD WANT_HOLD_REASON WANT_HOLD_SUBCODE WANT_SUSPEND SUSPEND CONTINUE
+                WANT_VACATE KILL
             """.split()
         }
-        self.is_watchful = bool(self._terms["PREEMPT"] or self._terms["WANT_SUSPEND"])
+        self.is_watchful = any(map(self._terms.get, ("PREEMPT", "WANT_SUSPEND", "KILL")))
 
     def holds(self, knob: str, slot: Ad, job: Ad, now: int) -> bool:
         return is_true(evaluate(self._terms[knob], slot, job, now))

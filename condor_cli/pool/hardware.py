@@ -39,19 +39,19 @@ _X86_LEVELS = (
 )
 
 
-def find_hardware(config: Config, *, afresh: bool = False) -> Hardware:
-    """Listing devices takes a program's run, so its answer is kept unless `afresh`."""
+def find_hardware(config: Config, lifetime: float | None = None) -> Hardware:
+    """Listing devices takes a program's run, so its answer is kept for `lifetime` seconds."""
     disk = os.statvfs(config.folder.path)
     commands = {
         name: config.text(INVENTORY_KNOB + name) for name in knobs_under(config, INVENTORY_KNOB)
     }
     # `use feature : GPUs` names HTCondor's own lister, for which nvidia-smi stands in.
     commands = {name: text for name, text in commands.items() if "condor_gpu_discovery" not in text}
-    found = [_inventory(config, name, command, afresh) for name, command in commands.items()]
+    found = [_inventory(config, name, command, lifetime) for name, command in commands.items()]
     is_set = config.text("MACHINE_RESOURCE_GPUs") or "gpus" in map(str.lower, commands)
     is_wanted = config.text("STARTD_DETECT_GPUS").lower() not in ("", "false")
     if is_wanted and not is_set and (program := _on_path("nvidia-smi")):
-        found.append(_nvidia_gpus(config, program, afresh))
+        found.append(_nvidia_gpus(config, program, lifetime))
     return Hardware(disk.f_bavail * disk.f_frsize // 1024, found, _processor_features())
 
 
@@ -60,26 +60,26 @@ def _on_path(name: str) -> str | None:
     return next((path for path in paths if os.access(path, os.X_OK)), None)
 
 
-def _inventory(config: Config, name: str, command: str, afresh: bool) -> Resource:
+def _inventory(config: Config, name: str, command: str, lifetime: float | None) -> Resource:
     def find() -> Found:
         from condor_cli.pool.inventory import run_inventory
 
         return run_inventory(name, command, config.origin(INVENTORY_KNOB + name))
 
-    return _remembered(config, name, command, find, afresh)
+    return _remembered(config, name, command, find, lifetime)
 
 
-def _nvidia_gpus(config: Config, program: str, afresh: bool) -> Resource:
+def _nvidia_gpus(config: Config, program: str, lifetime: float | None) -> Resource:
     def find() -> Found:
         from condor_cli.pool.inventory import ask_nvidia_smi
 
         return ask_nvidia_smi(program)
 
-    return _remembered(config, GPUS, program, find, afresh)
+    return _remembered(config, GPUS, program, find, lifetime)
 
 
 def _remembered(
-    config: Config, name: str, command: str, find: Callable[[], Found], afresh: bool
+    config: Config, name: str, command: str, find: Callable[[], Found], lifetime: float | None
 ) -> Resource:
     path = config.folder.file(_CACHE)
     cache: dict[str, Any] = {}
@@ -88,8 +88,9 @@ def _remembered(
     # The monotonic clock starts again at a reboot, which is when devices change.
     now = time.monotonic()
     source, when, found = cache.get(name, (None, 0, 0))
-    lifetime = _SECONDS_KEPT if found else _SECONDS_KEPT_IF_NONE
-    if afresh or source != command or not 0 <= now - when < lifetime:
+    if lifetime is None:
+        lifetime = _SECONDS_KEPT if found else _SECONDS_KEPT_IF_NONE
+    if source != command or not 0 <= now - when < lifetime:
         text = to_json({**cache, name: (command, now, find())})
         found = json.loads(text)[name][2]
         with suppress(OSError):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import signal
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
@@ -50,7 +51,20 @@ def exit_attributes(exit: Exit) -> dict[str, Cell]:
         "ExitCode": MISSING if exit.signal else exit.code,
         "ExitSignal": exit.signal or MISSING,
         "JobCoreDumped": exit.core_dumped if exit.signal else MISSING,
+        "ExitReason": _death(exit.signal) if exit.signal else MISSING,
     }
+
+
+def _death(number: int) -> str:
+    name = signal.strsignal(number) if 0 < number < signal.NSIG else None
+    return f"died on signal {number} ({name or 'Unknown signal'})"
+
+
+def own_accord(exit: Exit, now: int) -> dict[str, Cell]:
+    """The "ticket of execution" of a job in a slot that nobody stopped."""
+    ending = f"ExitSignal = {exit.signal}" if exit.signal else f"ExitCode = {exit.code}"
+    fields = f'How = "OF_ITS_OWN_ACCORD"; Who = "itself"; When = {now}; HowCode = 0; {ending}'
+    return {"ToE": Expr(f"[ {fields}; ExitBySignal = {'true' if exit.signal else 'false'} ]")}
 
 
 def usage_attributes(job: Ad, usage: Usage, now: int) -> dict[str, Cell]:

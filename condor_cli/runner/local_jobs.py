@@ -23,7 +23,7 @@ from condor_cli.jobs.transitions import Action, transition
 from condor_cli.runner import run_records as records
 from condor_cli.runner.checkpoints import Checkpoints
 from condor_cli.runner.deferral import Deferrals
-from condor_cli.runner.exits import job_exited
+from condor_cli.runner.exits import job_exited, own_accord
 from condor_cli.runner.services import Runner, Service
 
 if TYPE_CHECKING:
@@ -82,7 +82,10 @@ class LocalJobs(Service):
         token = f"{format_id(job_id)}_{os.urandom(4).hex()}"
         sandboxed = needs_sandbox(ad, rehearsing=self._executor.settings.rehearsing)
         # Most jobs execute at once, and saying so now saves a commit.
-        at_once = not sandboxed and "DeferralTime" not in ad
+        obstacle = records.unwritable_log(job)
+        at_once = not (sandboxed or obstacle or "DeferralTime" in ad) and records.has_its_streams(
+            ad
+        )
         changes = {**changes, **records.starting(machine)}
         if at_once:
             changes |= records.executing(ad, txn.now)
@@ -93,8 +96,8 @@ class LocalJobs(Service):
         ad.update(transition(ad, Action.START, Reason(""), txn.now) or {})
         ad.update({n[len(_MATCHED) :]: t for n, t in changes.items() if n.startswith(_MATCHED)})
         run = Run(job_id, token, ad, machine=machine)
-        if reason := records.unwritable_log(job):
-            txn.apply(job, Action.HOLD, reason, log_eviction=False)
+        if obstacle:
+            txn.apply(job, Action.HOLD, obstacle, log_eviction=False)
         else:
             if at_once:
                 records.log_executing(txn, job, run)
@@ -105,7 +108,14 @@ class LocalJobs(Service):
         """Its processes are asked to stop when the change comes through `jobs_changed`."""
         job = txn.fetch([job_id])
         if job and job.column("JobStatus")[0] in ACTIVE:
+            if hold:
+                records.log_slot_error(txn, job, job.ad(0).text("RemoteHost"), reason)
             records.stop(txn, job, reason, hold=hold)
+
+    def kill(self, txn: Transaction, job_id: JobId) -> None:
+        """Give no more time to the processes of a job that is no longer active."""
+        if tenant := self._tenants.get(job_id):
+            self._cancel(txn, tenant, Ad({"FastVacate": True}))
 
     def recover(self, txn: Transaction) -> None:
         attempts = dict(self._executor.attempts)
@@ -128,7 +138,7 @@ class LocalJobs(Service):
         if not tenants:
             return
         for job in tenants.keys() & gone:
-            self._cancel(txn, tenants[job], Ad({"FastVacate": True}))
+            self.kill(txn, job)
         for row, (job, status) in enumerate(zip(jobs.ids, jobs.column("JobStatus"), strict=True)):
             tenant = tenants.get(job)
             if tenant is None:
@@ -213,7 +223,7 @@ class LocalJobs(Service):
                     self._log_milestones(txn, job, tenant.run, fresh)
             return
         if job and not active:
-            records.record_usage(txn, job, attempt.usage, log=False)
+            records.record_stopped(txn, job, attempt)
         txn.unclaim(job if job else [job_id])
         if active:
             with self.runner.guard(txn, job_id):
@@ -234,7 +244,8 @@ class LocalJobs(Service):
             records.run_failed(txn, job, attempt, attempt.reason or _LOST)
             return
         records.log_final_size(txn, job, attempt)
-        if job_exited(txn, job, attempt.exit, attempt.usage) is Action.REQUEUE:
+        ticket = own_accord(attempt.exit, txn.now) if attempt.run.machine else None
+        if job_exited(txn, job, attempt.exit, attempt.usage, ticket) is Action.REQUEUE:
             rest = attempt.began + _RERUN_SECONDS - time.monotonic()
             if rest > 0 and attempt.run.ad.integer("JobRunCount") > _FREE_RERUNS:
                 self._resting.add(attempt.run.job)
@@ -266,4 +277,4 @@ class LocalJobs(Service):
             job = txn.fetch([tenant.run.job])
             if job and job.column("JobStatus")[0] in ACTIVE:
                 usage = self._executor.attempts[tenant.run.token].usage
-                records.record_usage(txn, job, usage, log=True)
+                records.record_usage(txn, job, usage)

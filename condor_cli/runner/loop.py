@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from condor_cli.config.ignored import ignored_knob_hints
 from condor_cli.config.knobs import Config, load_config
 from condor_cli.errors import UserError
 from condor_cli.executors.local.executor import LocalExecutor
@@ -218,6 +219,8 @@ class Loop:
         self._pool.config = config
         self._executor.settings = Settings.of(config)
         self._log.limit = config.integer("MAX_DEFAULT_LOG")
+        for hint in ignored_knob_hints(config):
+            self._log(str(hint))
 
     def _read_requests(self) -> None:
         try:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -36,9 +37,10 @@ _EFFORT_PER_TURN = 2000
 class _Setup:
     """All that follows from one configuration. Making it raises UserError if that is faulty."""
 
-    def __init__(self, runner: Runner, txn: Transaction, *, afresh: bool) -> None:
+    def __init__(self, runner: Runner, txn: Transaction) -> None:
         config, now = runner.pool.config, txn.now
-        hardware = find_hardware(config, afresh=afresh)
+        # Listing devices can take seconds, for which running jobs would go unwatched.
+        hardware = find_hardware(config, math.inf if runner.executor.attempts else None)
         machine = Machine(config, hardware, now, read_leases(txn.database))
         self.machine = apply_drain(runner.pool.folder, machine)
         self.negotiation = Negotiation(Placer(config, self.machine), now)
@@ -64,14 +66,11 @@ class Negotiator(Service):
         for lease in read_leases(txn.database):
             if lease.job not in live:
                 delete_lease(txn.database, lease.job)
-        self._set_up(txn, afresh=False)
+        self.reconfigure(txn)
 
     def reconfigure(self, txn: Transaction) -> None:
-        self._set_up(txn, afresh=True)
-
-    def _set_up(self, txn: Transaction, *, afresh: bool) -> None:
         try:
-            self._setup = _Setup(self.runner, txn, afresh=afresh)
+            self._setup = _Setup(self.runner, txn)
         except UserError as error:
             self.runner.log(f"The slots are not changed: {error}")
 

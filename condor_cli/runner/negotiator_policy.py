@@ -1,4 +1,4 @@
-"""Watching running jobs for the machine's policy: RANK, PREEMPT, WANT_HOLD and SUSPEND."""
+"""Watching running jobs for the machine's policy: RANK, PREEMPT, WANT_HOLD, SUSPEND and KILL."""
 
 from __future__ import annotations
 
@@ -69,27 +69,39 @@ class SlotWatch:
     def step(self, txn: Transaction) -> None:
         if self._polls and self._machine.leases and time.monotonic() >= self._next_poll:
             self._next_poll = time.monotonic() + self._interval
-            for lease, slot, job in self._running(txn):
-                self._poll(txn, lease, slot, job)
+            for lease, slot, job in self._tenants(txn):
+                if job.integer("JobStatus") in ACTIVE:
+                    self._poll(txn, lease, slot, job)
+                elif self._policy(lease).holds("KILL", slot, job, txn.now):
+                    self._runner.local.kill(txn, lease.job)
         if self._is_contested() and self._contest.is_due():
             with self._contest:
                 self._hold_contest(txn)
 
-    def _running(self, txn: Transaction) -> list[tuple[Lease, Ad, Ad]]:
-        """The lease, slot ad and job ad of each job that is not already leaving."""
+    def _tenants(self, txn: Transaction) -> list[tuple[Lease, Ad, Ad]]:
+        """The lease, slot ad and job ad of each job in a slot, be it running or leaving."""
         machine = self._machine
         machine.observe(txn.now)
         jobs = txn.fetch(sorted(machine.leases))
-        running = []
+        tenants = []
         for job_id, job in zip(jobs.ids, jobs.ads(), strict=True):
-            if job.integer("JobStatus") in ACTIVE:
-                slot = machine.claimed_ad(machine.leases[job_id])
-                show_job(slot, job, [], txn.now)
-                running.append((machine.leases[job_id], slot, job))
-        return running
+            slot = machine.claimed_ad(machine.leases[job_id])
+            show_job(slot, job, [], txn.now)
+            tenants.append((machine.leases[job_id], slot, job))
+        return tenants
+
+    def _policy(self, lease: Lease) -> SlotPolicy:
+        return self._policies[self._machine.slot_of(lease).id]
+
+    def _evict(
+        self, txn: Transaction, lease: Lease, slot: Ad, job: Ad, reason: Reason, hold: bool
+    ) -> None:
+        self._runner.local.evict(txn, lease.job, reason, hold)
+        if not self._policy(lease).holds("WANT_VACATE", slot, job, txn.now):
+            self._runner.local.kill(txn, lease.job)
 
     def _poll(self, txn: Transaction, lease: Lease, slot: Ad, job: Ad) -> None:
-        policy = self._policies[self._machine.slot_of(lease).id]
+        policy = self._policy(lease)
         holds = partial(policy.holds, slot=slot, job=job, now=txn.now)
         status = job.integer("JobStatus")
         may_suspend = status == RUNNING and holds("WANT_SUSPEND")
@@ -99,7 +111,7 @@ class SlotWatch:
             self._doomed.setdefault(lease.job, (DRAINED, False))
         if lease.job in self._doomed:
             if not retirement_left(slot, job, txn.now):
-                self._runner.local.evict(txn, lease.job, *self._doomed[lease.job])
+                self._evict(txn, lease, slot, job, *self._doomed[lease.job])
                 return
             self._show(txn, lease, {"Activity": "Retiring"})
         if may_suspend and holds("SUSPEND"):
@@ -111,7 +123,7 @@ class SlotWatch:
 
     def _hold_contest(self, txn: Transaction) -> None:
         """Give each running job that a waiting one outranks a successor, and evict it in time."""
-        running = self._running(txn)
+        running = [each for each in self._tenants(txn) if each[2].integer("JobStatus") in ACTIVE]
         shields = {lease.job: retirement_left(slot, job, txn.now) for lease, slot, job in running}
         running = [each for each in running if self._early or not shields[each[0].job]]
         if running and self._negotiation.rank_drifts:
@@ -128,10 +140,10 @@ class SlotWatch:
             if job not in shields
         ]
         self._successors = choose_successors(self._negotiation, [*leaving, *exposed], txn.now)
-        for lease, _ in exposed:
+        for lease, slot, job in running:
             successor = self._successors.get(lease.job)
             if successor and not shields[lease.job]:
-                self._runner.local.evict(txn, lease.job, successor.reason())
+                self._evict(txn, lease, slot, job, successor.reason(), hold=False)
             activity = "Retiring" if successor or lease.job in self._doomed else None
             rank = successor.rank if successor else None
             self._show(txn, lease, {"Activity": activity, "PreemptingRank": rank})

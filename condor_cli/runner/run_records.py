@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from errno import ENOENT
 from typing import TYPE_CHECKING
 
 from condor_cli.classad.ad import Ad, Cell, Changes
@@ -43,7 +44,8 @@ def log_executing(txn: Transaction, job: JobTable, run: Run) -> None:
     if slot is None:
         txn.log(job, events.executing(host))
         return
-    shares = Ad({name: slot.integer(name) for name in ("Cpus", "Disk", "GPUs", "Memory")})
+    resources = {"GPUs", *slot.text("MachineResources").split()} - {"Swap"}
+    shares = Ad({name: slot.integer(name) for name in resources})
     shares["CondorScratchDir"] = scratch_folder(txn.pool.folder.execute, run.token)
     txn.log(job, events.executing(host, slot.text("Name"), shares))
 
@@ -58,16 +60,24 @@ def log_milestone(txn: Transaction, job: JobTable, run: Run, milestone: Mileston
     return job
 
 
-def record_usage(txn: Transaction, job: JobTable, usage: Usage, *, log: bool) -> None:
-    """Store what has changed. With `log`, a marked growth in memory is an event too."""
+def record_usage(txn: Transaction, job: JobTable, usage: Usage) -> None:
+    """Store what has changed. A marked growth in memory is an event too."""
     ad = job.ad(0)
     figures = usage_attributes(ad, usage, txn.now)
     changes = {name: cell for name, cell in figures.items() if ad.get(name) != cell}
     grew = usage.resident_kib > ad.integer("ResidentSetSize") * _GROWTH_WORTH_LOGGING
     job = txn.edit(job, changes)
-    if log and grew:
+    if grew:
         ad.update(changes)
         txn.log(job, events.image_size(ad))
+
+
+def record_stopped(txn: Transaction, job: JobTable, attempt: Attempt) -> None:
+    """The job was held, removed or evicted, and now its processes have ended."""
+    changes = usage_attributes(job.ad(0), attempt.usage, txn.now)
+    if attempt.run.machine and attempt.last_exit:
+        changes |= exit_attributes(attempt.last_exit)
+    txn.edit(job, changes)
 
 
 def log_final_size(txn: Transaction, job: JobTable, attempt: Attempt) -> None:
@@ -90,10 +100,13 @@ def run_failed(txn: Transaction, job: JobTable, attempt: Attempt, reason: Reason
     if attempt.exit:
         changes |= exit_attributes(attempt.exit)
     if reason.code and attempt.run.machine is not None:
-        title = f"Error from starter on {attempt.run.machine.text('Name')}:"
-        codes = f"\tCode {reason.code} Subcode {reason.subcode}"
-        txn.log(job, events.event(_REMOTE_ERROR, title, f"\t{reason.text}", codes))
+        log_slot_error(txn, job, attempt.run.machine.text("Name"), reason)
     stop(txn, job, reason, hold=bool(reason.code), changes=changes)
+
+
+def log_slot_error(txn: Transaction, job: JobTable, slot: str, reason: Reason) -> None:
+    lines = f"\t{reason.text}", f"\tCode {reason.code} Subcode {reason.subcode}"
+    txn.log(job, events.event(_REMOTE_ERROR, f"Error from starter on {slot}:", *lines))
 
 
 def stop(
@@ -106,6 +119,17 @@ def stop(
     txn.apply(job, action, reason, {**(changes or {}), **(more or {})})
 
 
+def has_its_streams(job: Ad) -> bool:
+    """Whether the input, and the folders of the output, are there for a job that runs in place."""
+    for attribute in ("In", "Out", "Err"):
+        name = job.get(attribute)
+        if isinstance(name, str) and name != os.devnull:
+            path = os.path.join(job.text("Iwd"), name)
+            if not os.access(path if attribute == "In" else os.path.dirname(path), os.F_OK):
+                return False
+    return True
+
+
 def unwritable_log(job: JobTable) -> Reason | None:
     for path in log_paths(job):
         if os.access(path, os.W_OK) and not os.path.isdir(path):
@@ -113,6 +137,9 @@ def unwritable_log(job: JobTable) -> Reason | None:
         try:
             os.close(open_log(path))
         except OSError as error:
+            if not os.path.isdir(folder := job.ad(0).text("Iwd")):
+                text = f"The job's initial directory '{folder}' is gone."
+                return Reason(f"{text} Make it, then release the job.", HoldCode.IwdError, ENOENT)
             text = f"Failed to open the job's log '{path}': {error.strerror} (errno {error.errno})."
             remedy = "Make its folder writable, then release the job."
             return Reason(f"{text} {remedy}", HoldCode.UnableToInitUserLog, error.errno or 0)

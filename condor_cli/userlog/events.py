@@ -103,6 +103,7 @@ def terminated(job: Ad, now: int) -> Event:
     how = "signal" if by_signal else "exit-code"
     number = job.integer("ExitSignal" if by_signal else "ExitCode")
     when = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(now))
+    ticket = "", f"\tJob terminated of its own accord at {when} with {how} {number}."
     return event(
         TERMINATED,
         "Job terminated.",
@@ -112,8 +113,7 @@ def terminated(job: Ad, now: int) -> Event:
         *_bytes_moved(job, "Run"),
         *_bytes_moved(job, "Total"),
         *_resources(job),
-        "",
-        f"\tJob terminated of its own accord at {when} with {how} {number}.",
+        *(ticket if "ToE" in job else ()),
     )
 
 
@@ -190,16 +190,23 @@ def _resources(job: Ad) -> list[str]:
         return []
     busy = job.integer("LastRemoteWallClockTime")
     setup = job.integer("JobCurrentStartExecutingDate") - job.integer("JobCurrentStartDate")
-    rows: list[tuple[str, object, object, object]] = []
+    rows: list[tuple[str, object, object, object, str]] = []
+    custom = {
+        key.removesuffix("Provisioned") for key in job.names.values() if key.endswith("Provisioned")
+    }
     for name, unit, used in (
         ("Cpus", "", f"{round(job.number('CpusUsage'), 2):g}"),
         ("Disk", " (KB)", _exact(job, "DiskUsage")),
         ("GPUs", "", ""),
         ("Memory", " (MB)", job.integer("MemoryUsage")),
+        *((name, "", "") for name in custom - {"Cpus", "Disk", "GPUs", "Memory"}),
     ):
         asked = job.integer(f"Request{name}") if f"Request{name}" in job else ""
-        rows.append((name + unit, used, asked, job.integer(f"{name}Provisioned")))
-    rows.append(("TimeExecute (s)", max(0, busy - max(0, setup)), "", ""))
-    rows.append(("TimeSlotBusy (s)", busy, "", ""))
-    lines = [f"\t   {name:<20} : {used:>8} {asked:>8} {got:>9} " for name, used, asked, got in rows]
-    return ["\tPartitionable Resources :    Usage  Request Allocated ", *lines]
+        ids = unparse(job[f"Assigned{name}"]) if f"Assigned{name}" in job else ""
+        rows.append((name + unit, used, asked, job.integer(f"{name}Provisioned"), ids))
+    rows.append(("TimeExecute (s)", max(0, busy - max(0, setup)), "", "", ""))
+    rows.append(("TimeSlotBusy (s)", busy, "", "", ""))
+    rows.sort(key=lambda row: row[0].lower())
+    last = "Assigned" if any(row[-1] for row in rows) else ""
+    lines = ["\t   {:<20} : {:>8} {:>8} {:>9} {}".format(*row) for row in rows]
+    return [f"\tPartitionable Resources :    Usage  Request Allocated {last}", *lines]

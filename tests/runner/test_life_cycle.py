@@ -92,6 +92,15 @@ def test_a_broken_configuration_is_reported_and_stops_no_job(terminal, jobs):
     assert terminal.events("log.1") == "000 001 005"
 
 
+def test_a_knob_without_effect_is_named(terminal, jobs):
+    terminal.configure(STARTD_CRON_JOBLIST="probe", DAGMAN_MAX_JOBS_IDLE=5)
+    said = terminal.out("condor_reconfig 2>&1")
+    assert "STARTD_CRON_JOBLIST is not supported" in said
+    assert "DAGMAN" not in said
+    jobs.started(jobs.submit())
+    assert "STARTD_CRON_JOBLIST is not supported" in jobs.runner_log()
+
+
 def test_the_runners_log_is_bounded(terminal, jobs):
     terminal.configure(MAX_DEFAULT_LOG=2000, PERIODIC_EXPR_INTERVAL=0.1, START="False")
     jobs.submit("periodic_hold = debug(ProcId + 1 > 0)", count=200)

@@ -128,7 +128,7 @@ def test_files_saved_at_eviction_are_there_for_the_next_run(terminal, jobs):
     jobs.started(1)
     terminal.out("condor_vacate_job 1")
     jobs.wait(1)
-    assert (terminal.read("out.1"), terminal.read("state")) == ("run\n" * 3, "run\n" * 2)
+    assert (terminal.read("out.1"), terminal.read("state")) == ("run\n" * 2, "run\n" * 2)
     wait_until(lambda: not list(terminal.state.glob("spool/checkpoints/*")), "the spool's emptying")
 
 

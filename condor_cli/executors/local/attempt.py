@@ -16,7 +16,7 @@ from condor_cli.executors.local.failures import cannot_execute, reason_for
 from condor_cli.executors.local.layout import Layout, needs_sandbox, scratch_folder
 from condor_cli.jobs.arguments import job_arguments
 from condor_cli.jobs.holds import HoldCode, Reason
-from condor_cli.jobs.policy import OUT_OF_MEMORY, has_succeeded, is_checkpoint
+from condor_cli.jobs.policy import OUT_OF_MEMORY, has_succeeded, is_checkpoint, makes_checkpoints
 
 if TYPE_CHECKING:
     from condor_cli.executors.local.executor import LocalExecutor
@@ -51,6 +51,7 @@ class Attempt:
         self.run = run
         self.phase = Phase.WAITING
         self.exit: Exit | None = None
+        self.last_exit: Exit | None = None  # also of a program that was told to stop
         self.reason: Reason | None = None
         self.usage = Usage()
         self.milestones: list[Milestone] = []
@@ -145,14 +146,15 @@ class Attempt:
             self._resume = self._execute
             return
         layout, first = self.layout, self.phase is Phase.WAITING
-        if first:
-            self.phase = Phase.RUNNING
-            self._reach(Milestone.EXECUTING)
-        command = [layout.program(), *job_arguments(layout.job)]
-        variables = context.environment(layout, self.run.machine)
+        machine, site = self.run.machine, self._executor.settings.site
+        command = [*(site.wrapper if machine else ()), layout.program(), *job_arguments(layout.job)]
+        variables = context.environment(layout, machine, site)
         paths = context.stream_paths(layout)
         try:
             with context.standard_streams(paths, truncate=first and self._erases()) as streams:
+                if first:
+                    self.phase = Phase.RUNNING
+                    self._reach(Milestone.EXECUTING)
                 self.tree = self._executor.trees.spawn(
                     command, layout.folder, variables, streams, self._tree_ended
                 )
@@ -175,7 +177,7 @@ class Attempt:
     def _erases(self) -> bool:
         """Whether output starts afresh. It goes on where a checkpoint or the job says so."""
         job = self.run.ad
-        if self.layout.sandboxed:
+        if self.layout.sandboxed and makes_checkpoints(job):
             return not os.path.isdir(self._executor.checkpoint_of(self.run.job))
         return job.flag("EraseOutputAndErrorOnRestart", True) or job.integer("JobRunCount") < 2
 
@@ -189,7 +191,7 @@ class Attempt:
         peak = usage.exact_peak_kib(rusage)
         resident = peak or self.usage.resident_kib or usage.touched_kib(rusage)
         self._count(Usage(rusage.ru_utime, rusage.ru_stime, resident))
-        self._earlier = self.usage
+        self._earlier, self.last_exit = self.usage, status
         if self._outgrew(peak) or self.reason:
             self._end(Phase.FAILED)
         elif is_checkpoint(job, status.code, status.signal):

@@ -13,6 +13,7 @@ from condor_cli.classad.expr import unparse
 from condor_cli.executors.local.failures import failed_to
 from condor_cli.executors.local.layout import JOB_AD, MACHINE_AD, STDERR, STDOUT, Layout
 from condor_cli.executors.local.short_paths import short_path
+from condor_cli.executors.local.site import Site
 from condor_cli.jobs.environment import job_environment
 from condor_cli.jobs.holds import HoldCode
 from condor_cli.jobs.status import SCHEDULER
@@ -32,7 +33,7 @@ _READING = os.O_RDONLY | os.O_NONBLOCK | os.O_NOCTTY
 _WRITING = os.O_WRONLY | os.O_CREAT | os.O_APPEND | os.O_NONBLOCK | os.O_NOCTTY
 
 
-def environment(layout: Layout, machine: Ad | None) -> dict[str, str]:
+def environment(layout: Layout, machine: Ad | None, site: Site) -> dict[str, str]:
     """Nothing is inherited. The job's own settings win, except over those that describe the run."""
     job, scratch = layout.job, layout.scratch
     own = job_environment(job)
@@ -43,6 +44,9 @@ def environment(layout: Layout, machine: Ad | None) -> dict[str, str]:
     own |= dict.fromkeys(_TEMPORARY_FOLDERS, short_path(scratch))
     if machine:
         variables |= dict.fromkeys(_THREAD_COUNTS, str(max(1, machine.integer("Cpus", 1))))
+        variables |= site.defaults
+        for variable in site.devices:
+            own[variable.name] = variable.value(machine)
         own |= device_environment(machine)
     return (
         variables

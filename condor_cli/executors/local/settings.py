@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from condor_cli.classad.ad import Ad
 from condor_cli.classad.expr import Term
 from condor_cli.errors import UserError
+from condor_cli.executors.local.site import Site
 from condor_cli.jobs.status import HELD, LOCAL, REMOVED, SCHEDULER
 
 if TYPE_CHECKING:
@@ -22,6 +23,7 @@ class Settings(NamedTuple):
     rehearsing: bool = False
     limits_memory: bool = False
     most_vacate_seconds: Term = _USUAL_VACATE_SECONDS
+    site: Site = Site()
 
     @staticmethod
     def of(config: Config) -> Settings:
@@ -33,7 +35,7 @@ class Settings(NamedTuple):
             )
         rehearsing = config.flag("REHEARSE")
         limits = rehearsing or policy == "hard"
-        return Settings(rehearsing, limits, config.term("MachineMaxVacateTime"))
+        return Settings(rehearsing, limits, config.term("MachineMaxVacateTime"), Site.of(config))
 
     def memory_limit_kib(self, job: Ad) -> int:
         if not self.limits_memory or job.get("JobUniverse") in (LOCAL, SCHEDULER):

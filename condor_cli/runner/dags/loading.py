@@ -33,13 +33,15 @@ class DagJob(NamedTuple):
     folder: str
     options: Options
     environment: Mapping[str, str]
+    streams: list[str]
 
     @staticmethod
     def of(ad: Ad, state: StateFolder) -> DagJob:
         cluster = ad.integer("ClusterId")
         own = {"CONDOR_ID": f"{cluster}.0", "CONDOR_CLI_STATE": state.path}
         options = from_arguments(job_arguments(ad))
-        return DagJob(cluster, ad.text("Iwd"), options, job_environment(ad) | own)
+        streams = [ad.text(name) or os.devnull for name in ("Out", "Err")]
+        return DagJob(cluster, ad.text("Iwd"), options, job_environment(ad) | own, streams)
 
     def path(self, name: str) -> str:
         return os.path.join(self.folder, name)
@@ -72,7 +74,7 @@ def load_stored(job: DagJob, stored: Stored) -> Loaded:
 
 
 def load_new(job: DagJob, state: StateFolder) -> Loaded:
-    """Also empties the nodes' log, which does no harm if repeated."""
+    """Also empties the nodes' log and makes the job's streams, which does no harm if repeated."""
     folder, options = job.folder, job.options
     sources = Sources(folder)
     dag = _parse(options, sources)
@@ -96,6 +98,8 @@ def load_new(job: DagJob, state: StateFolder) -> Loaded:
         settings=settings._asdict(),
     )
     open(settings.nodes_log, "wb").close()
+    for name in job.streams:
+        open(job.path(name), "ab").close()
     return Loaded(workflow, plan, with_dag_environment(options, dag), sources.texts)
 
 
