@@ -4,6 +4,7 @@ import os
 import shutil
 import signal
 import subprocess
+from functools import partial
 from importlib.metadata import distribution
 
 import psutil
@@ -99,7 +100,9 @@ def test_a_user_with_no_name_and_no_home_can_work(terminal, commands, jobs):
 def test_ctrl_c_ends_a_waiting_tool_quietly_and_spares_the_runner(terminal, jobs, command):
     terminal.submit(HELD + "queue 300")
     job = jobs.started(jobs.submit())
-    process = terminal.start(f"exec {command}", stdin=subprocess.PIPE)
+    # A suite that runs in the background has inherited an ignored SIGINT.
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    process = terminal.start(f"exec {command}", stdin=subprocess.PIPE, preexec_fn=heed)
     wait_until(lambda: is_waiting(process), "the tool's wait")
     os.killpg(process.pid, signal.SIGINT)
     process.wait(60)
