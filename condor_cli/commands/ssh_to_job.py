@@ -16,6 +16,7 @@ from condor_cli.commands.options import pool_options
 from condor_cli.commands.tail import named_job, running_layout
 from condor_cli.executors.local.context import environment
 from condor_cli.executors.local.layout import JOB_AD, MACHINE_AD
+from condor_cli.executors.local.site import Site
 from condor_cli.pool.pool import open_pool
 
 # What a login would set, for the jobs that do not.
@@ -39,7 +40,8 @@ def main(patient: bool, shells: str | None, job: str, words: tuple[str, ...]) ->
     _CONDOR_JOB_PIDS lists the job's processes. The shell is an ordinary process of yours: it is
     no part of the job, and does not keep the job's scratch folder from being deleted.
     """
-    layout = running_layout(open_pool(), named_job(job), patient=patient)
+    pool = open_pool()
+    layout = running_layout(pool, named_job(job), patient=patient)
     # A job is marked as running just before its process starts.
     deadline = time.monotonic() + _STARTING_SECONDS
     while not (pids := _pids(layout.scratch)) and time.monotonic() < deadline:
@@ -47,7 +49,8 @@ def main(patient: bool, shells: str | None, job: str, words: tuple[str, ...]) ->
     slot_file = f"{layout.scratch}/{MACHINE_AD}"
     slot = next(read_ads(slot_file, "long"), None) if os.path.exists(slot_file) else None
     variables = {name: os.environ[name] for name in _LOGIN_VARIABLES if name in os.environ}
-    variables |= environment(layout, slot) | {_PIDS: pids, "PWD": layout.folder}
+    variables |= environment(layout, slot, Site.of(pool.config))
+    variables |= {_PIDS: pids, "PWD": layout.folder}
     choices = (shells or os.environ.get("SHELL", "")).split(",")
     shell = os.path.abspath(next(filter(None, map(shutil.which, choices)), "/bin/sh"))
     if not words and os.isatty(0):
