@@ -10,9 +10,8 @@ from condor_cli.classad.ad import MISSING, Ad
 from condor_cli.classad.table import AdGroup, AdTable
 from condor_cli.jobs.ids import job_id
 from condor_cli.jobs.status import IDLE
-from condor_cli.store.clusters import CHUNK_BITS, CHUNK_SIZE
+from condor_cli.store.clusters import CHUNK_BITS, CHUNK_SIZE, encode_column
 from condor_cli.store.clusters import StagedCluster as StagedCluster
-from condor_cli.store.records import to_json
 
 if TYPE_CHECKING:
     from condor_cli.pool.pool import Pool
@@ -34,9 +33,9 @@ def stage_cluster(pool: Pool, cluster: int, groups: Iterable[AdGroup]) -> Staged
         size += len(chunk)
         for key, name in _differing(chunk, first).items() if size > 1 else ():
             cells = chunk.column(key)
-            text = to_json(cells)
+            text = encode_column(cells)
             usual = first.terms.get(key, MISSING)
-            if cells[-1] != usual or text != to_json([usual] * len(cells)):
+            if cells[-1] != usual or text != encode_column([usual] * len(cells)):
                 varying.setdefault(key, first.names.get(key, name))
                 columns.append((number, key, text))
     ad = _cluster_ad(first or Ad(), cluster, size)

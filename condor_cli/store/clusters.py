@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from functools import lru_cache
-from typing import NamedTuple
+from os.path import commonprefix
+from sys import getsizeof
+from typing import NamedTuple, cast
 
 from condor_cli.classad.ad import Ad, Cell
 from condor_cli.jobs.ids import PROC_BITS
@@ -15,7 +16,8 @@ CHUNK_BITS = 10
 CHUNK_SIZE = 1 << CHUNK_BITS
 
 _CLUSTERS_CACHED = 2000
-_COLUMNS_CACHED = 256
+_COLUMN_BYTES_CACHED = 16 << 20
+_LONG = 200
 
 
 class StagedCluster(NamedTuple):
@@ -55,8 +57,9 @@ class Clusters:
         self._database = database
         self._shapes = shapes
         self._cache: dict[int, Cluster] = {}
-        self.column = lru_cache(_COLUMNS_CACHED)(self._read_column)
-        database.on_rollback += [self._cache.clear, self.column.cache_clear]
+        self._columns: dict[tuple[int, str], list[Cell] | None] = {}
+        self._column_bytes = 0
+        database.on_rollback += [self._cache.clear, self._columns.clear]
 
     def reserve(self) -> int:
         cluster = self._database.counter("last_cluster") + 1
@@ -92,17 +95,47 @@ class Clusters:
                 cache[cluster] = Cluster(shape, cells, self._shapes.load(varying), host)
         return {cluster: cache[cluster] for cluster in wanted}
 
-    def _read_column(self, chunk: int, key: str) -> list[Cell] | None:
+    def column(self, chunk: int, key: str) -> list[Cell] | None:
         """None where the chunk's jobs all have their cluster's term."""
+        if (chunk, key) not in self._columns:
+            if self._column_bytes > _COLUMN_BYTES_CACHED:
+                self._columns.clear()
+                self._column_bytes = 0
+            cells = self._columns[chunk, key] = self._read_column(chunk, key)
+            self._column_bytes += getsizeof(cells) + (
+                len(cells) * getsizeof(cells[0]) if cells else 200
+            )
+        return self._columns[chunk, key]
+
+    def _read_column(self, chunk: int, key: str) -> list[Cell] | None:
         text = self._database.scalar(
             "SELECT cells FROM job_columns WHERE chunk = ? AND key = ?", (chunk, key)
         )
         if text is None:
             return None
-        cells = from_json(self._database, text)
+        cells = _with_shared_ends(from_json(self._database, text))
         cluster, first = divmod(chunk << CHUNK_BITS, 1 << PROC_BITS)
         size = self.load([cluster])[cluster].get("totalsubmitprocs")
         expected = min(CHUNK_SIZE, size - first) if type(size) is int else None
         if type(cells) is not list or len(cells) != expected:
             raise self._database.damaged("a column of jobs is cut short")
         return decode_cells(cells)
+
+
+def encode_column(cells: list[Cell]) -> str:
+    """Long strings, such as environments, are stored without the start and end that all share."""
+    if not (isinstance(cells[0], str) and len(cells[0]) > _LONG and set(map(type, cells)) == {str}):
+        return to_json(cells)
+    texts = cast("list[str]", cells)
+    start = commonprefix(texts)
+    tails = [text[len(start) :][::-1] for text in texts]
+    end = commonprefix(tails)
+    middles = [tail[len(end) :][::-1] for tail in tails]
+    return to_json({"start": start, "end": end[::-1], "middles": middles})
+
+
+def _with_shared_ends(stored: object) -> object:
+    match stored:
+        case {"start": str(start), "end": str(end), "middles": list(middles)}:
+            return [f"{start}{middle}{end}" for middle in middles]
+    return stored

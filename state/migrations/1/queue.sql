@@ -24,6 +24,7 @@ CREATE TABLE clusters (
 );
 
 -- One attribute, as submitted, of the 1024 jobs whose id >> 10 is `chunk`. Never changed.
+-- `cells` is a JSON list or, for long strings, {"start": ..., "end": ..., "middles": [...]}.
 CREATE TABLE job_columns (
     chunk INTEGER NOT NULL,
     key TEXT NOT NULL,
