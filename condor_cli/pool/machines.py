@@ -8,9 +8,7 @@ from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING
 
 from condor_cli.classad.ad import Ad
-from condor_cli.classad.evaluate import evaluate
 from condor_cli.classad.table import AdTable
-from condor_cli.classad.values import is_true
 from condor_cli.jobs.ids import format_id
 from condor_cli.jobs.status import ACTIVE, HELD, IDLE, LOCAL, REMOVED, SCHEDULER
 from condor_cli.matchmaking.machine import Machine
@@ -66,10 +64,10 @@ def _with_matches(advertised: Advertised) -> Ad:
 def _slots(pool: Pool, now: int) -> list[Ad]:
     machine = load_machine(pool, now)
     ads = list(machine.ads())
-    is_owner = pool.config.term("IS_OWNER")
-    for ad in ads if is_owner else ():
-        if ad["State"] == "Unclaimed" and is_true(evaluate(is_owner, ad, now=now)):
-            ad["State"] = "Owner"
+    if is_owner := pool.config.term("IS_OWNER"):
+        for row in AdTable.of(ads).matching(is_owner, now=now):
+            if ads[row]["State"] == "Unclaimed":
+                ads[row]["State"] = "Owner"
     if machine.leases:
         jobs = pool.queue.fetch(sorted(machine.leases))
         by_id = dict(zip(map(format_id, jobs.ids), jobs.ads(), strict=True))
