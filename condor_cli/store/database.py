@@ -37,7 +37,9 @@ class Database:
         self._data_version = 0
         self._lock = os.open(os.path.join(folder, "write.lock"), os.O_RDWR | os.O_CREAT, 0o600)
         try:
-            self._connection = sqlite3.connect(self.path, _BUSY_SECONDS, isolation_level=None)
+            self._connection = sqlite3.connect(
+                self.path, timeout=_BUSY_SECONDS, isolation_level=None
+            )
         except (sqlite3.Error, UnicodeDecodeError) as error:
             raise self._explain(error) from error
         self.execute("PRAGMA synchronous = FULL")

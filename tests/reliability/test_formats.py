@@ -47,9 +47,9 @@ def test_a_stored_pool_opens_and_finishes(terminal, version):
         1.1 4 1 undefined
         2.2 3 undefined undefined
         4.0 4 0 A
-        $ condor_q 2 -af:j JobStatus Word Twice Note
-        2.0 5 one 0 undefined
-        2.1 5 café 2 edited
+        $ condor_q 2 -af:j JobStatus Word Twice Note 'substr(Long, 199)'
+        2.0 5 one 0 undefined aonez
+        2.1 5 café 2 edited acaféz
         $ condor_q 5 6 -af:j JobStatus DAGNodeName
         5.0 1 B
         6.0 1 undefined
