@@ -16,7 +16,7 @@ def _difference(left: str, right: str) -> int:
     """As the C library's strverscmp: more leading zeros make a smaller number."""
     if left == right:
         return 0
-    shared = commonprefix([left, right])  # noqa: RUF071 (these are not paths)
+    shared = commonprefix([left, right])
     number = shared[len(shared.rstrip(_DIGITS)) :]
     left, right = left[len(shared) :] + "\0", right[len(shared) :] + "\0"
     more_left, more_right = (len(rest) - len(rest.lstrip(_DIGITS)) for rest in (left, right))
