@@ -25,6 +25,10 @@ class Row(NamedTuple):
     theirs: Timing | None
 
     @property
+    def agrees(self) -> bool:
+        return self.theirs is None or self.theirs.digest == self.ours.digest
+
+    @property
     def speedup(self) -> float | None:
         return self.theirs.seconds / self.ours.seconds if self.theirs else None
 

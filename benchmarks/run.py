@@ -24,11 +24,8 @@ def main(names: tuple[str, ...], alone: bool) -> None:
     python_seconds = rows[-1].ours.seconds
     print(tables(rows, python_seconds))
 
-    differing = [row for row in rows if row.theirs and row.theirs.digest != row.ours.digest]
-    for row in differing:
-        print(f"The outputs differ: {row.section}: {row.step.command}", file=sys.stderr)
-    if differing:
-        sys.exit(1)
+    if not all(row.agrees for row in rows):
+        sys.exit("Some outputs differ: see above.")
     if not names and not alone:
         publish(rows, python_seconds)
 
@@ -36,7 +33,11 @@ def main(names: tuple[str, ...], alone: bool) -> None:
 def _rows(scenario: Scenario, *, compared: bool) -> list[Row]:
     ours = measure(scenario, condor_cli)
     theirs = measure(scenario, htcondor) if compared else [None] * len(ours)
-    return [Row(scenario.title, *each) for each in zip(scenario.steps, ours, theirs, strict=True)]
+    rows = [Row(scenario.title, *each) for each in zip(scenario.steps, ours, theirs, strict=True)]
+    for row in rows:
+        if not row.agrees:
+            print(f"The outputs differ: {row.step.command}", file=sys.stderr, flush=True)
+    return rows
 
 
 if __name__ == "__main__":

@@ -164,6 +164,16 @@ ONE_JOB_CLUSTERS = "".join(
     f'executable = /bin/{"true" if n % 2 else "echo"}\n+Seed = {n}\n+Sample = "s{n}"\nqueue\n'
     for n in range(20_000)
 )
+# Written here, as HTCondor's own log misses events when so many jobs are held and then removed.
+FINISHED_LOG = "".join(
+    f"{code} (001.{proc:03}.000) 2027-01-01 12:00:00 {text}\n...\n"
+    for code, text in (
+        ("000", "Job submitted from host: <127.0.0.1:9618>"),
+        ("001", "Job executing on host: <127.0.0.1:9618>"),
+        ("009", "Job was aborted.\n\tvia condor_rm (by user alice)"),
+    )
+    for proc in range(100_000)
+)
 WIDE = "".join(f"+Wide{n} = {'$(Process)' if n % 10 == 0 else n}\n" for n in range(200))
 WAITING_RANK = (
     "RANK = (TARGET.JobStatus =?= 1) * ((CurrentTime - TARGET.EnteredCurrentStatus)/60)\n"
@@ -204,7 +214,8 @@ SCENARIOS = [
         'executable = /bin/echo\narguments = $(name) $(n)\n+Seed = $(n)\n+Sample = "$(name)"\n'
         "log = job.log\nqueue name, n from items\n",
         Step("Remove all, until the queue is empty", f"condor_rm -all; {DRAINED}"),
-        Step("`condor_wait` on that log", "condor_wait job.log", repeat=3),
+        Step("`condor_wait` on a log of as many", "condor_wait finished", repeat=3),
+        finished=FINISHED_LOG,
         items="".join(f"sample_{n * 7919 % 100_003:x} {n}\n" for n in range(100_000)),
     ),
     large_queue("million", 1_000_000, compared=False),
