@@ -40,7 +40,7 @@ class Survey:
         self.references = frozenset(mine)
         self.target_references = frozenset(theirs)
         self.functions = frozenset(call.name for call in calls)
-        self.opaque = "eval" in called or "unresolved" in called or bool(names & SCOPE_NAMES)
+        self.opaque = bool(called & {"eval", "unparse", "unresolved"} or names & SCOPE_NAMES)
         self.impure = "random" in called or "debug" in called
         self.timed = (
             "currenttime" in names

@@ -148,6 +148,8 @@ class AdTable:
         if not varying:
             return [run()] * len(self)
 
+        if target is None:
+            self._fold(scope, varying, now)
         values = self._sweep(run, scope, varying)
         if not set(map(type, values)) <= _SCALARS:
             from condor_cli.classad.values import ListValue, Record
@@ -157,6 +159,16 @@ class AdTable:
                 if isinstance(value, (ListValue, Record)):
                     values[row] = evaluate(term, self.ad(row), target, now)
         return values
+
+    def _fold(self, scope: Ad, varying: list[str], now: int | None) -> None:
+        """Put its value in the place of each expression in `scope` that is the same in all rows."""
+        for key, term in scope.terms.items():
+            if isinstance(term, Expr):
+                inputs = self._reach(term.references, None)[0]
+                if key not in inputs and inputs.isdisjoint(varying):
+                    value = scope.value(key, now=now)
+                    if isinstance(value, (int, float, str)):
+                        scope.terms[key] = value
 
     def _sweep(self, run: Callable[[], Value], scope: Ad, keys: list[str]) -> list[Value]:
         """What `run` gives with each row's cells for these keys in `scope`."""

@@ -1,6 +1,6 @@
 """Evaluating by column gives what evaluating each ad alone gives."""
 
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from condor_cli.classad.ad import MISSING, Ad
@@ -21,6 +21,8 @@ EXPRESSIONS = [
     'eval("B")',
     "MY.C ?: TARGET.Back",
     "TARGET.Back",
+    "1 + 1",
+    "strcat(unparse(A), B)",
     "isUndefined(A) || C > 0",
 ]
 LITERALS = [MISSING, None, True, False, 0, 1, 1.0, 0.0, -0.0, "a", "A"]
@@ -38,9 +40,10 @@ def groups(draw):
 tables = st.lists(groups(), min_size=1, max_size=3).map(AdTable)
 
 
-@given(tables, st.sampled_from(EXPRESSIONS))
-def test_a_column_of_values_equals_the_ads_own(table, text):
-    target = Ad({"Back": parse("TARGET.B"), "C": 7})
+@settings(max_examples=500)
+@given(tables, st.sampled_from(EXPRESSIONS), st.booleans())
+def test_a_column_of_values_equals_the_ads_own(table, text, matched):
+    target = Ad({"Back": parse("TARGET.B"), "C": 7}) if matched else None
     by_column = table.evaluate(parse(text), target)
     one_by_one = [evaluate(parse(text), ad, target) for ad in table.ads()]
     assert list(map(quoted_text, by_column)) == list(map(quoted_text, one_by_one))
