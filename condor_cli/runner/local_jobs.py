@@ -7,6 +7,7 @@ only when none is left. So whatever is killed and when, no job has two live copi
 from __future__ import annotations
 
 import os
+import signal
 import time
 from collections.abc import Sequence
 from functools import partial
@@ -152,6 +153,8 @@ class LocalJobs(Service):
     def step(self, txn: Transaction) -> None:
         if self._deferrals.alarms.times:
             self._deferrals.step(txn)
+        # A job that has exited since this turn began shares its commit.
+        self._executor.reactor.attend(signal.SIGCHLD)
         news = self._executor.news
         while news:
             attempt = news.pop(next(iter(news)))

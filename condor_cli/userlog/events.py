@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 from condor_cli.classad.ad import Ad
@@ -42,8 +43,10 @@ class Event(NamedTuple):
 
 def event(code: int, title: str, *lines: str) -> Event:
     """Lines must be indented. No text can end its line, so none can forge an event."""
-    flat = (line if line.isprintable() else line.translate(_LINE_BREAKS) for line in lines)
-    return Event(code, "\n".join((title.translate(_LINE_BREAKS), *flat, "...\n")))
+    texts = [title, *lines]
+    if not "".join(texts).replace("\t", "").isprintable():
+        texts = [text.translate(_LINE_BREAKS) for text in texts]
+    return Event(code, "\n".join(texts) + "\n...\n")
 
 
 def render(happening: Event, jobs: Iterable[JobId], now: int) -> str:
@@ -191,9 +194,7 @@ def _resources(job: Ad) -> list[str]:
     busy = job.integer("LastRemoteWallClockTime")
     setup = job.integer("JobCurrentStartExecutingDate") - job.integer("JobCurrentStartDate")
     rows: list[tuple[str, object, object, object, str]] = []
-    custom = {
-        key.removesuffix("Provisioned") for key in job.names.values() if key.endswith("Provisioned")
-    }
+    custom = _provisioned(tuple(job.names.values()))
     for name, unit, used in (
         ("Cpus", "", f"{round(job.number('CpusUsage'), 2):g}"),
         ("Disk", " (KB)", _exact(job, "DiskUsage")),
@@ -206,7 +207,17 @@ def _resources(job: Ad) -> list[str]:
         rows.append((name + unit, used, asked, job.integer(f"{name}Provisioned"), ids))
     rows.append(("TimeExecute (s)", max(0, busy - max(0, setup)), "", "", ""))
     rows.append(("TimeSlotBusy (s)", busy, "", "", ""))
-    rows.sort(key=lambda row: row[0].lower())
+    return _resource_table(*rows)
+
+
+@lru_cache(maxsize=16)
+def _provisioned(names: tuple[str, ...]) -> set[str]:
+    return {name.removesuffix("Provisioned") for name in names if name.endswith("Provisioned")}
+
+
+@lru_cache(maxsize=16)
+def _resource_table(*unsorted: tuple[str, object, object, object, str]) -> list[str]:
+    rows = sorted(unsorted, key=lambda row: row[0].lower())
     last = "Assigned" if any(row[-1] for row in rows) else ""
     lines = ["\t   {:<20} : {:>8} {:>8} {:>9} {}".format(*row) for row in rows]
     return [f"\tPartitionable Resources :    Usage  Request Allocated {last}", *lines]

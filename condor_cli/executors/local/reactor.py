@@ -34,7 +34,7 @@ class Timer:
 
 
 class Reactor:
-    """All callbacks run inside `wait`, on the main thread. A process has one reactor at a time.
+    """All callbacks run inside `wait` or `attend`, on the main thread. A process has one reactor.
 
     Timers follow the monotonic clock, so setting the date disturbs none.
     """
@@ -46,6 +46,7 @@ class Reactor:
         os.set_blocking(self._writer, False)
         self._watched: dict[int, Callback] = {self._reader: self._read_pipe}
         self._signals: dict[int, Callback] = {}
+        self._arrived: set[int] = set()
         self._timers: list[tuple[float, int, Timer]] = []
         self._order = count()
         self._results: deque[Callback] = deque()
@@ -58,7 +59,13 @@ class Reactor:
 
     def on_signal(self, number: int, callback: Callback) -> None:
         self._signals[number] = callback
-        signal.signal(number, lambda *_: None)
+        signal.signal(number, lambda *_: self._arrived.add(number))
+
+    def attend(self, number: int) -> None:
+        """Make a signal's callback now if the signal has come, and not only in the next `wait`."""
+        if number in self._arrived:
+            self._arrived.discard(number)
+            self._signals[number]()
 
     def call_later(self, seconds: float, callback: Callback) -> Timer:
         timer = Timer(callback)
@@ -110,6 +117,7 @@ class Reactor:
     def _read_pipe(self) -> None:
         for number in set(os.read(self._reader, 4096)):
             if number in self._signals:
+                self._arrived.discard(number)
                 self._signals[number]()
 
     def _work(self, work: Callable[[], T], done: Callable[[T | Exception], object]) -> None:
