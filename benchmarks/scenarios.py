@@ -182,7 +182,7 @@ WAITING_RANK = (
 SCENARIOS = [
     large_queue("large", 100_000, compared=True),
     running("one", RUNNING, "queue\n", run_jobs("One job, in a cold pool", "0.3 s")),
-    running("trivial", RUNNING, "queue 1000\n", run_jobs("1,000 trivial jobs", "20x")),
+    running("trivial", RUNNING, "queue 1000\n", run_jobs("1,000 trivial jobs", "20x", 3)),
     running(
         "sandboxed",
         RUNNING,

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 import io
 import os
 import sys
@@ -19,7 +18,6 @@ _SOURCE_WIDTH = 100
 
 
 def run_process(command: click.Command, work: Callable[[], None]) -> NoReturn:
-    gc.set_threshold(200_000)  # long columns hold no cycles, and are costly to scan
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         if getattr(sys, name) is None:  # closed: the next file opened would take its place
             setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
