@@ -46,7 +46,7 @@ SERVICES = (
     Registration("condor_cli.runner.dags.service", "DagService", SCHEDULER),
     Registration("condor_cli.runner.negotiator", "Negotiator"),
     Registration("condor_cli.runner.negotiator_sites", "SiteMatching", GRID),
-    Registration("condor_cli.runner.grid", "GridService", GRID),
+    Registration("condor_cli.runner.grid.service", "GridService", GRID),
 )
 
 

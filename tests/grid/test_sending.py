@@ -8,7 +8,7 @@ from condor_cli.config.folder import StateFolder
 from condor_cli.config.knobs import load_config
 from condor_cli.errors import UserError
 from condor_cli.executors.slurm.options import sbatch_options
-from condor_cli.runner.grid_pace import Call, Pace
+from condor_cli.runner.grid.pace import Call, Pace
 
 
 def test_like_jobs_share_an_array_and_the_highest_priorities_go_first(terminal, slurm):

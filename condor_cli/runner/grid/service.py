@@ -11,8 +11,8 @@ from condor_cli.jobs.holds import Reason
 from condor_cli.jobs.status import GRID, IDLE, SUSPENDED
 from condor_cli.jobs.transitions import Action
 from condor_cli.matchmaking.expansion import as_matched, awaits_site
-from condor_cli.runner.grid_attempts import EXECUTOR, UNAVAILABLE, Attempt, hold_unsent
-from condor_cli.runner.grid_site import Site
+from condor_cli.runner.grid.attempts import EXECUTOR, UNAVAILABLE, Attempt, hold_unsent
+from condor_cli.runner.grid.site import Site
 from condor_cli.runner.services import Runner, Service
 
 if TYPE_CHECKING:

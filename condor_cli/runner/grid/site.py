@@ -15,8 +15,8 @@ from condor_cli.executors.clusters.tools import NotInstalled
 from condor_cli.executors.interface import Phase, Report, Run, Unreachable
 from condor_cli.jobs.holds import Reason
 from condor_cli.matchmaking.expansion import as_matched
-from condor_cli.runner.grid_attempts import FINAL, Attempt, hold_unsent, mark_down, mark_up
-from condor_cli.runner.grid_pace import Call, Pace
+from condor_cli.runner.grid.attempts import FINAL, Attempt, hold_unsent, mark_down, mark_up
+from condor_cli.runner.grid.pace import Call, Pace
 from condor_cli.store.queue import in_pages
 
 if TYPE_CHECKING:

@@ -1,0 +1,1 @@
+"""The runner's part in grid jobs: it does what a condor_gridmanager process would."""
