@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from contextlib import ExitStack
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
+from condor_cli.commands.dialect_process import warn
 from condor_cli.pool.analysis import never_matches
 from condor_cli.pool.submission import stage_submission
 from condor_cli.runner.knobs import faulty_knob_hint
@@ -55,7 +56,7 @@ def submit(
         clusters, hints = _queue(pool, descriptions, submitter, additions, request)
     _report(clusters, request)
     sys.stdout.flush()
-    _warn(hints)
+    warn(*hints)
 
 
 class _Watcher:
@@ -129,7 +130,8 @@ def _queue(
         from condor_cli.commands.submit_listing import print_whole_ads
 
         print_whole_ads(watcher.groups, request.heading)
-    return [Queued(each.id, each.size, dots_for(each.ad, each.size)) for each in staged], hints
+    queued = [Queued(each.id, each.size, dots_for(each.shape.names, each.size)) for each in staged]
+    return queued, hints
 
 
 def _unmatchable(pool: Pool, ads: list[Ad]) -> Hint | None:
@@ -138,8 +140,8 @@ def _unmatchable(pool: Pool, ads: list[Ad]) -> Hint | None:
     return next(filter(None, (never_matches(pool, ad) for ad in ads)), None)
 
 
-def dots_for(ad: Ad, size: int) -> int:
-    return 0 if "JobMaterializeLimit" in ad else size
+def dots_for(attributes: Container[str], size: int) -> int:
+    return 0 if "jobmaterializelimit" in attributes else size
 
 
 def _report(clusters: list[Queued], request: Request) -> None:
@@ -153,14 +155,3 @@ def _report(clusters: list[Queued], request: Request) -> None:
         print("" if request.dry_run == "-" else request.heading + dots)
         for cluster, size, _ in clusters:
             print(f"{size} job(s) {request.verb} to cluster {cluster}.")
-
-
-def _warn(hints: list[Hint]) -> None:
-    for text in dict.fromkeys(map(str, hints)):
-        if sys.stderr.isatty():
-            from condor_cli.display.terminal import write_styled
-
-            word, colon, rest = text.partition(":")
-            write_styled([(word + colon, "bold magenta"), (rest + "\n", "")], sys.stderr)
-        else:
-            print(text, file=sys.stderr)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from condor_cli.classad.ad import MISSING, Ad
@@ -12,6 +13,7 @@ from condor_cli.jobs.ids import job_id
 from condor_cli.jobs.status import IDLE
 from condor_cli.store.clusters import CHUNK_BITS, CHUNK_SIZE, encode_column
 from condor_cli.store.clusters import StagedCluster as StagedCluster
+from condor_cli.store.records import Shape, to_json
 
 if TYPE_CHECKING:
     from condor_cli.pool.pool import Pool
@@ -39,7 +41,15 @@ def stage_cluster(pool: Pool, cluster: int, groups: Iterable[AdGroup]) -> Staged
                 varying.setdefault(key, first.names.get(key, name))
                 columns.append((number, key, text))
     ad = _cluster_ad(first or Ad(), cluster, size)
-    return StagedCluster(cluster, size, ad, list(varying.values()), columns, pool.config.hostname)
+    shape, record = _unstored_shape(tuple(ad)), to_json(list(ad.terms.values()))
+    host = pool.config.hostname
+    return StagedCluster(cluster, size, shape, record, list(varying.values()), columns, host)
+
+
+@lru_cache(maxsize=64)
+def _unstored_shape(names: tuple[str, ...]) -> Shape:
+    """Clusters with the same attributes share one. The store gives it an id when they are added."""
+    return Shape(0, names)
 
 
 def _cluster_ad(ad: Ad, cluster: int, size: int) -> Ad:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 from operator import itemgetter
 from typing import TYPE_CHECKING, NamedTuple
@@ -37,7 +37,7 @@ def stage_submission(
     attributes: Changes | None = None,
     reserve: Callable[[], int] | None = None,
     additions: Additions | None = None,
-    steps: Iterable[Step] = (),
+    steps: Sequence[Step] = (),
 ) -> Submission:
     """Nothing is queued until the caller adds each cluster in a transaction.
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterable
 from os.path import commonprefix
 from sys import getsizeof
@@ -21,14 +22,24 @@ _LONG = 200
 
 
 class StagedCluster(NamedTuple):
-    """A cluster that is encoded and ready to add. `columns` are rows of job_columns."""
+    """A cluster that is encoded and ready to add. `columns` are rows of job_columns.
+
+    `shape` and `cells` are the first job's ad, which would take far more memory as an Ad.
+    """
 
     id: int
     size: int
-    ad: Ad
+    shape: Shape
+    cells: str
     varying: list[str]
     columns: list[tuple[int, str, str]]
     host: str
+
+    @property
+    def ad(self) -> Ad:
+        ad = Ad()
+        Record(self.shape, json.loads(self.cells)).write_into(ad)
+        return ad
 
 
 class Cluster(Record):
@@ -67,12 +78,11 @@ class Clusters:
         return cluster
 
     def add(self, staged: StagedCluster) -> None:
-        shape = self._shapes.intern(staged.ad)
+        shape = self._shapes.intern(staged.shape.names.values())
         varying = self._shapes.intern(staged.varying)
-        cells = to_json(list(staged.ad.terms.values()))
         self._database.execute(
             "INSERT INTO clusters VALUES (?, ?, ?, ?, ?)",
-            (staged.id, shape.id, cells, varying.id, staged.host),
+            (staged.id, shape.id, staged.cells, varying.id, staged.host),
         )
         if staged.columns:
             self._database.executemany("INSERT INTO job_columns VALUES (?, ?, ?)", staged.columns)
