@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, NamedTuple, NoReturn, TypedDict
 
 from condor_cli.commands.dialect import Decorated, option
 from condor_cli.commands.options import address_option, job_selection, pool_options
+from condor_cli.config.detected import user_name
 from condor_cli.errors import UserError
 from condor_cli.jobs.ids import JobId, cluster_of, format_id, proc_of
 from condor_cli.jobs.selection import Selection
-from condor_cli.jobs.transitions import TRANSITIONS, Action
+from condor_cli.jobs.transitions import TRANSITIONS
 from condor_cli.pool.actions import Request, act, whereabouts
 from condor_cli.pool.pool import Pool, open_pool
 
@@ -46,6 +47,11 @@ def action_options(function: Decorated) -> Decorated:
     return job_selection(totals(long(address_option(pool_options(function)))))
 
 
+def signed(reason: str) -> str:
+    """The reason as HTCondor records a user's: on one line, with the user's name."""
+    return f"{' '.join(reason.splitlines())} (by user {user_name()})"
+
+
 def run_action(request: Request, wording: Wording, targets: Targets) -> NoReturn:
     selection = _selection(targets)
     by_id = selection._replace(clusters=(), owners=())
@@ -55,9 +61,6 @@ def run_action(request: Request, wording: Wording, targets: Targets) -> NoReturn
         parts.append(in_bulk)
 
     pool = open_pool()
-    if request.action is not Action.VACATE:
-        signed = f"{' '.join(request.reason.text.splitlines())} (by user {pool.owner})"
-        request = request._replace(reason=request.reason._replace(text=signed))
     report = act(pool, request, parts)
     succeeded = True
     for part, outcome in zip(parts, report.outcomes, strict=True):

@@ -1,12 +1,11 @@
 from __future__ import annotations
 
-import sys
-
 import click
 
 from condor_cli.classad.ad import Ad
 from condor_cli.classad.adfiles import read_ads
 from condor_cli.commands.dialect import CondorCommand, option
+from condor_cli.commands.dialect_process import warn
 from condor_cli.commands.options import debug_option, pool_option
 from condor_cli.errors import Hint, Origin, UserError, nearest
 from condor_cli.pool.advertising import advertise, invalidate
@@ -66,7 +65,11 @@ def main(multiple: bool, command: str | None, path: str) -> None:
     else:
         named = [ad for ad in ads if ad.text("Name")]
         if len(named) < len(ads):
-            _warn("an ad without a Name is not kept.", where, 'Add a line such as: Name = "site"')
+            warn(
+                Hint(
+                    "an ad without a Name is not kept.", where, 'Add a line such as: Name = "site"'
+                )
+            )
         advertise(pool, kind, named, merge=action.startswith("MERGE"))
     print(f"Sent {len(ads)} of {len(ads)} ad{'s' * (len(ads) > 1)} to {pool.config.hostname}.")
 
@@ -83,7 +86,7 @@ def _known_command(word: str) -> str:
 
 def _as_one(ads: list[Ad], where: Origin) -> Ad:
     if len({ad.text("Name") for ad in ads if "Name" in ad}) > 1:
-        _warn("its ads are merged into one.", where, "Give -multiple to send each by itself.")
+        warn(Hint("its ads are merged into one.", where, "Give -multiple to send each by itself."))
     for ad in ads[1:]:
         ads[0].update(ad)
     return ads[0]
@@ -95,7 +98,3 @@ def _kind_of(ad: Ad, where: Origin) -> str:
         remedy = 'Add MyType = "Machine", or name a command such as UPDATE_STARTD_AD.'
         raise UserError("the ad has no MyType.", where, remedy)
     return my_type if my_type in KINDS else GENERIC
-
-
-def _warn(cause: str, where: Origin, remedy: str) -> None:
-    print(Hint(cause, where, remedy), file=sys.stderr)

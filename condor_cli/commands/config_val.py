@@ -10,6 +10,7 @@ from collections.abc import Iterable, Sequence
 import click
 
 from condor_cli.commands.dialect import CondorCommand, Use, option, refused
+from condor_cli.commands.dialect_process import warn
 from condor_cli.commands.options import pool_options
 from condor_cli.config.folder import locate_folder
 from condor_cli.config.knobs import Config, load_config
@@ -107,7 +108,7 @@ def _warn(config: Config, check_spelling: bool) -> None:
         from condor_cli.config.spelling import misspelt_knobs
 
         hints += misspelt_knobs(config)
-    sys.stderr.write("".join(f"{hint}\n" for hint in hints))
+    warn(*hints)
 
 
 def _print(lines: Iterable[str]) -> None:
@@ -143,10 +144,10 @@ def _knob_text(config: Config, name: str, form: str) -> str | None:
         return config.table.expand(config.default(name.lower()) or "") or None
     text = config.get(name)
     if text and form == "value":
+        from condor_cli.classad.expr import constant
         from condor_cli.classad.printing import plain_text
-        from condor_cli.macros.numbers import evaluate_text
 
-        value = evaluate_text(text)
+        value = constant(text)
         return text if value is None else plain_text(value)
     return text
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from condor_cli.commands.actions import Targets, Wording, action_options, run_action
+from condor_cli.commands.actions import Targets, Wording, action_options, run_action, signed
 from condor_cli.commands.dialect import CondorCommand
 from condor_cli.jobs.holds import Reason
 from condor_cli.jobs.transitions import Action
@@ -23,4 +23,4 @@ def main(**targets: Unpack[Targets]) -> None:
     wording = Wording(
         9, "continue", "continued", "not suspended to be continued", "already running"
     )
-    run_action(Request(Action.CONTINUE, Reason("via condor_continue")), wording, targets)
+    run_action(Request(Action.CONTINUE, Reason(signed("via condor_continue"))), wording, targets)

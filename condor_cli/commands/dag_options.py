@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import sys
 import time
 from collections.abc import Mapping
 from itertools import islice
@@ -12,6 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import click
 
 from condor_cli.commands.dialect import Decorated, option, refused
+from condor_cli.commands.dialect_process import warn
 from condor_cli.config.ignored import ignored_knob_hints
 from condor_cli.dag.files import Sources
 from condor_cli.dag.options import PROGRAM, Options
@@ -38,7 +38,7 @@ def _limit(name: str, what: str) -> Any:
     return option(f"-Max{name}", field, type=click.IntRange(0), metavar="N", help=text)
 
 
-def _idle(*names: str, why: str, **attributes: Any) -> Any:
+def _accepted(*names: str, why: str, **attributes: Any) -> Any:
     attributes = attributes or {"is_flag": True}
     return option(*names, expose_value=False, help=f"No effect: {why}.", **attributes)
 
@@ -97,12 +97,12 @@ _OPTIONS = (
         help="Set variables for scripts and nodes.",
     ),
     option("-notification", metavar="WHEN", help="The notification command of the DAG's own job."),
-    _idle("-suppress_notification", "-dont_suppress_notification", why="no mail is ever sent"),
-    _idle("-v[erbose]", why="errors are always given in full"),
-    _idle("-debug", why="the .dagman.out file has one level", type=int, metavar="LEVEL"),
-    _idle("-SubmitMethod", why="nodes go straight into the queue", type=int, metavar="0|1"),
-    _idle("-AllowVersionMismatch", why="versions are not compared"),
-    _idle("-dagman", why=f"it must name {PROGRAM}", metavar="PATH", callback=_check_program),
+    _accepted("-suppress_notification", "-dont_suppress_notification", why="no mail is ever sent"),
+    _accepted("-v[erbose]", why="errors are always given in full"),
+    _accepted("-debug", why="the .dagman.out file has one level", type=int, metavar="LEVEL"),
+    _accepted("-SubmitMethod", why="nodes go straight into the queue", type=int, metavar="0|1"),
+    _accepted("-AllowVersionMismatch", why="versions are not compared"),
+    _accepted("-dagman", why=f"it must name {PROGRAM}", metavar="PATH", callback=_check_program),
     refused(
         "-DoRecovery",
         because="A DAG resumes by itself after a crash, and leaves a rescue file when removed.",
@@ -144,8 +144,7 @@ def check_dag(pool: Pool, folder: str, options: Options) -> Checked:
     read_settings(config, options, folder, 0)
     afresh = options._replace(auto_rescue=0) if options.force else options
     resumed, number = resume(dag, sources, afresh, config)
-    for hint in [*dag.hints, *_missing_files(folder, dag), *ignored_knob_hints(config, "DAGMAN_")]:
-        print(hint, file=sys.stderr)
+    warn(*dag.hints, *_missing_files(folder, dag), *ignored_knob_hints(config, "DAGMAN_"))
     return Checked(dag, config, resumed, number)
 
 

@@ -1,4 +1,4 @@
-"""A command as a process: its streams, how failures are shown, and how it leaves."""
+"""A command as a process: its streams, how errors and warnings are shown, and how it leaves."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from typing import NoReturn
 
 import click
 
-from condor_cli.errors import UserError
+from condor_cli.errors import Hint, UserError
 
 _BROKEN_PIPE_STATUS = 141  # what a shell reports for a tool that SIGPIPE ended
 _SOURCE_WIDTH = 100
@@ -91,15 +91,38 @@ def show_error(error: UserError) -> None:
     """Write `ERROR: place: cause`, the faulty text with a caret, and the remedy."""
     with suppress(OSError):  # standard output may be what failed
         _flush()
-    place = f"{error.where}: " if error.where else ""
-    parts = [("ERROR:", "bold red"), (f" {place}", "bold"), (f"{error.cause}\n", "")]
+    place = f" {error.where}:" if error.where else ""
+    message = _folded(f"ERROR:{place} {error.cause}").removeprefix("ERROR:")
+    parts = [("ERROR:", "bold red"), (message[: len(place)], "bold"), (message[len(place) :], "")]
     if error.source is not None:
         line, indent = _excerpt(error.source, error.column or 0)
         parts.append((f"    {line}\n", ""))
         if error.column is not None:
             parts.append((f"    {' ' * indent}^\n", "bold red"))
     if error.remedy:
-        parts.append((f"  {error.remedy}\n", ""))
+        parts.append((_folded(f"  {error.remedy}"), ""))
+    _write_message(parts)
+
+
+def warn(*hints: Hint) -> None:
+    """Write each hint once."""
+    for text in dict.fromkeys(map(str, hints)):
+        word, colon, rest = _folded(text).partition(":")
+        _write_message([(word + colon, "bold magenta"), (rest, "")])
+
+
+def _folded(text: str) -> str:
+    """Whole lines. On a terminal, long ones are broken between words."""
+    if not sys.stderr.isatty():
+        return text + "\n"
+    from condor_cli.display.terminal import folded
+
+    columns = os.get_terminal_size(sys.stderr.fileno()).columns
+    lines = ((line, len(line) - len(line.lstrip(" "))) for line in text.split("\n"))
+    return "".join(folded(line, columns, max(indent, 2)) + "\n" for line, indent in lines)
+
+
+def _write_message(parts: list[tuple[str, str]]) -> None:
     if sys.stderr.isatty():
         from condor_cli.display.terminal import write_styled
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from condor_cli.commands.actions import Targets, Wording, action_options, run_action
+from condor_cli.commands.actions import Targets, Wording, action_options, run_action, signed
 from condor_cli.commands.dialect import CondorCommand, option
 from condor_cli.errors import UserError
 from condor_cli.jobs.holds import HoldCode, Reason
@@ -33,6 +33,6 @@ def main(reason: str, subcode: int, tree: bool, drain: bool, **targets: Unpack[T
     """
     if drain and not tree:
         raise UserError("-drain applies to a tree of DAGs.", remedy="Write -tree -drain.")
-    why = Reason(reason, HoldCode.UserRequest, subcode)
+    why = Reason(signed(reason), HoldCode.UserRequest, subcode)
     wording = Wording(1, "hold", "held", "has finished, so it cannot be held", "already held")
     run_action(Request(Action.HOLD, why, tree=tree, drain=drain), wording, targets)

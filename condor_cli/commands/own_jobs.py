@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import os
-import sys
 import time
 from collections.abc import Iterable, Mapping, Sequence
 
+from condor_cli.commands.dialect_process import warn
 from condor_cli.jobs.arguments import join_quoted, wrap
 from condor_cli.macros.template import literal
 from condor_cli.pool.analysis import never_matches
@@ -34,6 +34,5 @@ def stage(
     description = Description(f"queue {count}", COMMAND_LINE)
     additions = Additions(before=commands, append=lines)
     clusters, hints = stage_submission(pool, description, submitter, additions=additions)
-    for hint in filter(None, [*hints, never_matches(pool, clusters[0].ad)]):
-        print(hint, file=sys.stderr)
+    warn(*filter(None, [*hints, never_matches(pool, clusters[0].ad)]))
     return clusters[0]

@@ -86,9 +86,9 @@ class Report(NamedTuple):
         elif self.view == "-hold-codes":
             from condor_cli.display.job_groups import by_hold_code
 
-            write_rows(self._layout(), [by_hold_code(pages)])
+            write_rows(self._layout(), [by_hold_code(pages)], terminal)
         elif self.view == "-hold":
-            write_rows(self._layout(), pages)
+            write_rows(self._layout(), pages, terminal)
         else:
             write_rows(self._layout(), pages, asked or (terminal if self.view == "-nobatch" else 0))
 

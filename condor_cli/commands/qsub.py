@@ -5,12 +5,12 @@ from __future__ import annotations
 import os
 import re
 import shlex
-import sys
 from typing import Any
 
 import click
 
 from condor_cli.commands.dialect import OPTIONS_FIRST, CondorCommand, option
+from condor_cli.commands.dialect_process import warn
 from condor_cli.commands.own_jobs import stage
 from condor_cli.commands.qsub_description import describe, releaser, task_numbers
 from condor_cli.errors import Hint, Origin, UserError
@@ -98,7 +98,7 @@ def _directives(path: str) -> dict[str, Any]:
                 options = _merged(options, main.make_context(main.name, words).params)
             except (UserError, click.ClickException, ValueError) as error:
                 cause = str(error).partition("\n")[0]
-                print(Hint(f"this line is ignored: {cause}", Origin(path, number)), file=sys.stderr)
+                warn(Hint(f"this line is ignored: {cause}", Origin(path, number)))
     return options
 
 

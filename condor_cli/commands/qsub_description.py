@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from condor_cli.classad.expr import unparse
+from condor_cli.commands.dialect_process import warn
 from condor_cli.commands.own_jobs import quoted
 from condor_cli.errors import Hint, UserError
 from condor_cli.macros.template import literal
@@ -125,7 +126,7 @@ def _requests(options: dict[str, Any]) -> dict[str, str]:
         elif name in _SIZES:
             commands[_SIZES[name]] = _kibibytes(item, value)
         elif item != "nodes=1":
-            print(Hint(f"the resource {item} is ignored."), file=sys.stderr)
+            warn(Hint(f"the resource {item} is ignored."))
     return commands | ({"requirements": " && ".join(clauses)} if clauses else {})
 
 
@@ -143,7 +144,7 @@ def _staged(text: str) -> Iterator[tuple[str, str]]:
             names = (item.rpartition(":")[2] for item in _items([files]))
             yield _STAGES[name], literal(", ".join(names))
         else:
-            print(Hint(f"-W {part} is ignored."), file=sys.stderr)
+            warn(Hint(f"-W {part} is ignored."))
 
 
 def _start_time(text: str) -> int:

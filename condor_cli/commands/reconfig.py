@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import sys
 import time
 
 import click
 
 from condor_cli.commands.daemons import daemon_options
 from condor_cli.commands.dialect import CondorCommand, option
+from condor_cli.commands.dialect_process import warn
 from condor_cli.config.ignored import ignored_knob_hints
 from condor_cli.pool import wakeup
 from condor_cli.pool.hardware import find_hardware
@@ -29,8 +29,7 @@ def main() -> None:
     check_knobs(pool.config)
     find_hardware(pool.config, lifetime=0)
     load_machine(pool, int(time.time()))
-    for hint in ignored_knob_hints(pool.config):
-        print(hint, file=sys.stderr)
+    warn(*ignored_knob_hints(pool.config))
     if not wakeup.send(pool.folder, wakeup.RECONFIGURE) and pool.queue.size():
         pool.wake_runner(wakeup.RECONFIGURE)
     print('Sent "Reconfig" command to local master')

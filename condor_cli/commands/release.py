@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from condor_cli.commands.actions import Targets, Wording, action_options, run_action
+from condor_cli.commands.actions import Targets, Wording, action_options, run_action, signed
 from condor_cli.commands.dialect import CondorCommand, option
 from condor_cli.jobs.holds import Reason
 from condor_cli.jobs.transitions import Action
@@ -25,4 +25,4 @@ if TYPE_CHECKING:
 def main(reason: str, tree: bool, **targets: Unpack[Targets]) -> None:
     """Return held jobs to the idle state, so that they can run."""
     wording = Wording(2, "release", "released", "not held to be released")
-    run_action(Request(Action.RELEASE, Reason(reason), tree=tree), wording, targets)
+    run_action(Request(Action.RELEASE, Reason(signed(reason)), tree=tree), wording, targets)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from condor_cli.commands.actions import Targets, Wording, action_options, run_action
+from condor_cli.commands.actions import Targets, Wording, action_options, run_action, signed
 from condor_cli.commands.dialect import CondorCommand, option
 from condor_cli.jobs.holds import Reason
 from condor_cli.jobs.transitions import Action
@@ -18,19 +18,22 @@ if TYPE_CHECKING:
 
 @click.command("condor_rm", cls=CondorCommand)
 @action_options
-@option("-r[eason]", metavar="TEXT", default="via condor_rm", help="Record TEXT as RemoveReason.")
+@option("-r[eason]", metavar="TEXT", help="Record TEXT as RemoveReason.")
 @option("-f[orcex]", is_flag=True, help="Drop jobs that are already removed but still listed.")
-def main(reason: str, forcex: bool, **targets: Unpack[Targets]) -> None:
+def main(reason: str | None, forcex: bool, **targets: Unpack[Targets]) -> None:
     """Remove jobs from the queue.
 
     A running job is stopped, and removing a DAG removes everything below it. Removed jobs go to
     the history.
     """
+    why = Reason(signed("via condor_rm" if reason is None else reason))
     if forcex:
-        action = Action.FORCE_REMOVE
+        # Without -reason, the reason of the first removal says more.
+        changes = None if reason is None else {"RemoveReason": why.text}
+        request = Request(Action.FORCE_REMOVE, why, changes)
         done = "removed locally (remote state unknown)"
         wording = Wording(4, "remove", done, "not in `X' state to be forcibly removed")
     else:
-        action = Action.REMOVE
+        request = Request(Action.REMOVE, why)
         wording = Wording(3, "remove", "marked for removal", "already marked for removal")
-    run_action(Request(action, Reason(reason)), wording, targets)
+    run_action(request, wording, targets)

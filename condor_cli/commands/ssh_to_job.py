@@ -13,7 +13,7 @@ import psutil
 from condor_cli.classad.adfiles import read_ads
 from condor_cli.commands.dialect import OPTIONS_FIRST, CondorCommand, option, refused
 from condor_cli.commands.options import pool_options
-from condor_cli.commands.tail import named_job, running_layout
+from condor_cli.commands.running_job import named_job, running_layout
 from condor_cli.executors.local.context import environment
 from condor_cli.executors.local.layout import JOB_AD, MACHINE_AD
 from condor_cli.executors.local.site import Site

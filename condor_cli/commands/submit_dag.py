@@ -18,6 +18,7 @@ from condor_cli.commands.dag_options import (
     require_not_running,
 )
 from condor_cli.commands.dialect import CondorCommand, option, refused
+from condor_cli.commands.dialect_process import warn
 from condor_cli.commands.options import require_this_pool
 from condor_cli.commands.submit import submit_file
 from condor_cli.dag.files import remove_file
@@ -132,7 +133,7 @@ def _prepare_subdags(pool: Pool, options: Options, dag: Dag) -> None:
             folder = os.path.join(above, node.folder)
             inner = inherited.for_subdag(node.file, inherited.priority + node.priority, 0)
             if not os.path.exists(os.path.join(folder, node.file)):
-                print(Hint(f"{node.file} does not exist yet, so it is unchecked."), file=sys.stderr)
+                warn(Hint(f"{node.file} does not exist yet, so it is unchecked."))
             elif inner.lock_path(folder) not in seen:
                 seen.add(inner.lock_path(folder))
                 checked = check_dag(pool, folder, inner)

@@ -60,7 +60,7 @@ def _write_cluster(file: TextIO, cluster: int, groups: Iterable[AdGroup], mark: 
             whole = "" if proc else f"ClusterId={cluster}\n" + _cluster_lines(first)
             file.write(f"\n{whole}ProcId={proc}\n{_line('JobStatus', status)}{changes}{mark}")
             proc += 1
-    return Queued(cluster, proc, dots_for(first, proc))
+    return Queued(cluster, proc, dots_for(first.names, proc))
 
 
 def _line(name: str, cell: Cell) -> str:

@@ -140,8 +140,8 @@ def _unmatchable(pool: Pool, ads: list[Ad]) -> Hint | None:
     return next(filter(None, (never_matches(pool, ad) for ad in ads)), None)
 
 
-def dots_for(attributes: Container[str], size: int) -> int:
-    return 0 if "jobmaterializelimit" in attributes else size
+def dots_for(lower_names: Container[str], size: int) -> int:
+    return 0 if "jobmaterializelimit" in lower_names else size
 
 
 def _report(clusters: list[Queued], request: Request) -> None:

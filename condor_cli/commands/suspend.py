@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from condor_cli.commands.actions import Targets, Wording, action_options, run_action
+from condor_cli.commands.actions import Targets, Wording, action_options, run_action, signed
 from condor_cli.commands.dialect import CondorCommand
 from condor_cli.jobs.holds import Reason
 from condor_cli.jobs.transitions import Action
@@ -21,4 +21,4 @@ if TYPE_CHECKING:
 def main(**targets: Unpack[Targets]) -> None:
     """Pause running jobs. They keep their slots and memory until condor_continue."""
     wording = Wording(8, "suspend", "suspended", "not running to be suspended", "already suspended")
-    run_action(Request(Action.SUSPEND, Reason("via condor_suspend")), wording, targets)
+    run_action(Request(Action.SUSPEND, Reason(signed("via condor_suspend"))), wording, targets)

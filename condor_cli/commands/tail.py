@@ -10,16 +10,12 @@ from typing import BinaryIO
 
 import click
 
-from condor_cli.classad.ad import Ad
 from condor_cli.commands.dialect import CondorCommand, option
 from condor_cli.commands.options import pool_options
+from condor_cli.commands.running_job import PAUSE_SECONDS, named_job, running_layout, scratch_of
 from condor_cli.errors import UserError
-from condor_cli.executors.local.layout import STDERR, STDOUT, Layout, Stream, scratch_folder
-from condor_cli.jobs.ids import JobId, format_id, job_id, parse_id
-from condor_cli.jobs.status import ACTIVE, FINISHED
-from condor_cli.pool.pool import Pool, open_pool
-
-_PAUSE_SECONDS = 0.2
+from condor_cli.executors.local.layout import STDERR, STDOUT, Layout, Stream
+from condor_cli.pool.pool import open_pool
 
 
 @click.command("condor_tail", cls=CondorCommand)
@@ -56,50 +52,14 @@ def main(
         opened = [stack.enter_context(_open_at_tail(path, maxbytes)) for path in paths]
         while True:
             # Asked first, so that the last read comes after the last write.
-            goes_on = follow and _scratch_of(pool, wanted) == layout.scratch
+            goes_on = follow and scratch_of(pool, wanted) == layout.scratch
             for file in opened:
                 while chunk := file.read(1 << 16):
                     sys.stdout.buffer.write(chunk)
             sys.stdout.buffer.flush()
             if not goes_on:
                 return
-            time.sleep(_PAUSE_SECONDS)
-
-
-def named_job(word: str) -> JobId:
-    """A cluster stands for its first job."""
-    numbers = parse_id(word)
-    if numbers is None:
-        raise UserError(f"{word} is not a job id.", remedy="Give one such as 12.0.")
-    return job_id(numbers[0], numbers[1] or 0)
-
-
-def running_layout(pool: Pool, job: JobId, *, patient: bool) -> Layout:
-    while True:
-        queued, claim = pool.queue.fetch([job]), pool.claims("local").get(job)
-        ad = queued.ad(0) if queued else Ad()
-        if not queued or ad["JobStatus"] in FINISHED:
-            raise UserError(
-                f"job {format_id(job)} has finished, or was never in the queue.",
-                remedy=f"To see where its output is: condor_history {format_id(job)} -af Iwd Out",
-            )
-        started = ad.integer("JobCurrentStartExecutingDate") >= ad.integer("JobCurrentStartDate")
-        if claim and ad["JobStatus"] in ACTIVE and started:
-            ad.update({n[10:]: term for n, term in ad.items() if n.startswith("MATCH_EXP_")})
-            scratch = scratch_folder(pool.folder.execute, claim.details["token"])
-            return Layout(ad, scratch, sandboxed=claim.details["sandboxed"])
-        if not patient:
-            raise UserError(
-                f"job {format_id(job)} is not running on this machine.",
-                remedy="Add -auto-retry to wait for it to start.",
-            )
-        time.sleep(_PAUSE_SECONDS)
-
-
-def _scratch_of(pool: Pool, job: JobId) -> str | None:
-    pool.revive()
-    claim = pool.claims("local").get(job)
-    return scratch_folder(pool.folder.execute, claim.details["token"]) if claim else None
+            time.sleep(PAUSE_SECONDS)
 
 
 def _stream_path(layout: Layout, stream: Stream) -> str:
@@ -110,7 +70,7 @@ def _stream_path(layout: Layout, stream: Stream) -> str:
             f"the job keeps no standard {command}.", remedy=f"Submit it with: {command} = FILE"
         )
     if not os.path.exists(path):
-        time.sleep(_PAUSE_SECONDS)  # a job is marked as running just before its files are made
+        time.sleep(PAUSE_SECONDS)  # a job is marked as running just before its files are made
     return path
 
 

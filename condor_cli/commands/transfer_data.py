@@ -7,7 +7,7 @@ import sys
 import click
 
 from condor_cli.commands.dialect import CondorCommand, refused
-from condor_cli.commands.dialect_process import show_error
+from condor_cli.commands.dialect_process import show_error, warn
 from condor_cli.commands.options import job_selection, pool_options
 from condor_cli.commands.submit_spool import fetch_output, sweep
 from condor_cli.errors import Hint, UserError
@@ -51,8 +51,8 @@ def main(words: tuple[str, ...], constraints: tuple[str, ...], all_jobs: bool) -
         with pool.transaction() as txn:
             txn.edit(txn.fetch(fetched), {"StageOutStart": txn.now, "StageOutFinish": txn.now})
     if unfinished:
-        print(Hint(f"{unfinished} spooled job(s) have not completed yet."), file=sys.stderr)
+        warn(Hint(f"{unfinished} spooled job(s) have not completed yet."))
     elif not (fetched or failures):
-        print(Hint("no job that was submitted with -spool matches."), file=sys.stderr)
+        warn(Hint("no job that was submitted with -spool matches."))
     sweep(pool)
     sys.exit(1 if failures else 0)

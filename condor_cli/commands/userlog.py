@@ -11,7 +11,8 @@ from condor_cli.commands.dialect import CondorCommand, option
 from condor_cli.commands.options import debug_option
 from condor_cli.display.units import date, minutes
 from condor_cli.errors import UserError
-from condor_cli.jobs.ids import LARGEST_ID, cluster_span, format_id, job_id, parse_id
+from condor_cli.jobs.ids import LARGEST_ID, format_id, parse_id
+from condor_cli.jobs.selection import Selection
 from condor_cli.userlog import events
 from condor_cli.userlog.runs import Run, read_runs
 
@@ -56,13 +57,11 @@ def main(
 
 
 def _span(word: str) -> tuple[int, int]:
-    numbers = parse_id(word)
-    if numbers is None:
+    if parse_id(word) is None:
         raise UserError(
             f"-j {word} names no cluster or job.", remedy="Give one such as 12 or 12.0."
         )
-    cluster, proc = numbers
-    return cluster_span(cluster) if proc is None else (job_id(cluster, proc), job_id(cluster, proc))
+    return Selection.from_words([word]).spans()[0]
 
 
 def _host_label(address: str, by_name: bool) -> str:

@@ -10,10 +10,12 @@ from collections.abc import Callable
 import click
 
 from condor_cli.commands.dialect import CondorCommand, Use, option
+from condor_cli.commands.dialect_process import warn
 from condor_cli.commands.options import debug_option
 from condor_cli.display.progress import Progress
 from condor_cli.errors import Hint, Origin, UserError
-from condor_cli.jobs.ids import LARGEST_ID, JobId, cluster_span, format_id, job_id, parse_id
+from condor_cli.jobs.ids import LARGEST_ID, JobId, format_id, parse_id
+from condor_cli.jobs.selection import Selection
 from condor_cli.jobs.status import HELD, RUNNING
 from condor_cli.pool.waiting import DAG_LOG, Goal, Wait
 from condor_cli.userlog.reader import LoggedEvent
@@ -85,11 +87,10 @@ def main(
 def _span(word: str | None) -> tuple[JobId, JobId]:
     if word is None:
         return 0, LARGEST_ID
-    numbers = parse_id(word.removesuffix(".0") if word.count(".") == 2 else word)
-    if numbers is None:
+    job = word.removesuffix(".0") if word.count(".") == 2 else word  # -status prints 12.3.0
+    if parse_id(job) is None:
         raise UserError(f"Couldn't understand job number: {word}", remedy="Write 12 or 12.3.")
-    cluster, proc = numbers
-    return cluster_span(cluster) if proc is None else (job_id(cluster, proc),) * 2
+    return Selection.from_words([job]).spans()[0]
 
 
 def _listener(
@@ -97,7 +98,7 @@ def _listener(
 ) -> Callable[[LoggedEvent], None] | None:
     if not status and not echo:
         return None
-    from condor_cli.display.watch_events import Echo, status_line
+    from condor_cli.display.wait_events import Echo, status_line
 
     forms = [*([Echo(echo.modifiers).text] if echo else []), *([status_line] if status else [])]
 
@@ -135,7 +136,7 @@ def _conclude(wait: Wait, log: str, job: str | None, was_timed: bool) -> None:
             f"{job} is not in this log.", Origin(log), "Check the id and the log's name."
         )
     if not wait.states.ended:
-        print(Hint("this log has no jobs.", Origin(log)), file=sys.stderr)
+        warn(Hint("this log has no jobs.", Origin(log)))
     count = wait.goal.number
     print(f"Specified number of jobs ({count}) done." if count else "All jobs done.")
 

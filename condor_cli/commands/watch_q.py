@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 import click
 
 from condor_cli.commands.dialect import WORDS, CondorCommand, Decorated, Use, option
+from condor_cli.commands.dialect_process import warn
 from condor_cli.commands.options import debug_option, require_this_pool
 from condor_cli.display.watch import View, frame
 from condor_cli.display.watch_rows import Row, Rows
@@ -112,7 +113,7 @@ def main(conditions: Sequence[str], interval: float, groupby: str, **options: An
     exits = list(map(_condition, conditions))
     is_shown, count = _row_filter(options), _counter(options)
     if not count() and not options["files"]:
-        print(Hint("No jobs found, exiting..."), file=sys.stderr)
+        warn(Hint("No jobs found, exiting..."))
         return
     summary = options["summary_type"] if options["summary"] else None
     parts = (options["table"], options["row_progress"], options["progress"])

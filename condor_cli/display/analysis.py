@@ -73,16 +73,11 @@ def _write(lines: Iterable[str]) -> None:
 
 def _fitted(line: str) -> str:
     """A long line is folded between words, and a long condition within its column."""
-    from condor_cli.display.terminal import harmless
+    from condor_cli.display.terminal import folded, harmless
 
-    line, columns = harmless(line), os.get_terminal_size(sys.stdout.fileno()).columns
-    if not 0 < columns < len(line):
-        return line
     figures = re.match(r"\[\d+\]( +\d+)+ +(you +|submit +)?", line)
-    indent = " " * (figures.end() if figures else 4)
-    return textwrap.fill(
-        line, columns, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False
-    )
+    columns = os.get_terminal_size(sys.stdout.fileno()).columns
+    return folded(harmless(line), columns, figures.end() if figures else 4)
 
 
 def _show_job(report: Report, better: bool, now: int) -> None:

@@ -20,15 +20,13 @@ _WIDEST = 400  # a longer text loses its middle; the parts under it still show t
 _ARROW = "  -->  "
 
 
-def print_explanations(
-    term: Term, ads: Iterable[tuple[str, Ad]], target: Ad | None = None, now: int | None = None
-) -> None:
+def print_explanations(term: Term, ads: Iterable[tuple[str, Ad]]) -> None:
     """Explain `term` in each ad, under the ad's label."""
     show = _draw if sys.stdout.isatty() else _write
     for index, (label, ad) in enumerate(ads):
         if index:
             print()
-        show(label, explain(term, ad, target, now))
+        show(label, explain(term, ad))
 
 
 def _write(label: str, whole: Part) -> None:

@@ -48,6 +48,19 @@ def _status_letters(code: int | None, arriving: bool, leaving: bool, queued: boo
     return "<" + mark if arriving else STATUS_LETTERS.get(code, "?") + " "
 
 
+def marked_letters(ads: AdTable) -> Texts:
+    """The status letters, with `C!` for a job that completed but failed."""
+
+    def marked(letters: str | None, killed: int, code: int, success: int) -> str | None:
+        return "C!" if letters == "C " and (killed or code != success) else letters
+
+    letters = status_letters(ads)
+    if "C " not in letters:
+        return letters
+    endings = (integers(ads, name) for name in ("ExitBySignal", "ExitCode", "JobSuccessExitCode"))
+    return each_row(marked, letters, *endings)
+
+
 def run_times(ads: AdTable, cumulative: bool = False) -> Texts:
     """The current run of a job, or the last run of one that waits; or all its runs together."""
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -26,7 +27,14 @@ from condor_cli.display.layout import (
 if TYPE_CHECKING:
     from condor_cli.classad.table import AdTable
 
-_LETTER_STATES = {"I": "idle", "H": "held", "X": "removed", "C": "done", "S": "suspended"}
+_LETTER_STATES = {
+    "I": "idle",
+    "H": "held",
+    "X": "removed",
+    "C": "done",
+    "C!": "failed",
+    "S": "suspended",
+}
 _GRID_STATES = {"IDLE": "idle", "PENDING": "idle", "RUNNING": "running", "COMPLETED": "done"}
 
 
@@ -78,19 +86,17 @@ def running_layout(run_time: Column, this_host: str) -> Layout:
 
 def held_layout() -> Layout:
     since = _date_column("HELD_SINCE", "EnteredCurrentStatus")
-    return _job_layout(_owner_column(), since, *_hold_code_columns(), _hold_reason_column())
+    return _with_hold_reason(*_id_columns(), _owner_column(), since, *_hold_code_columns())
 
 
 def hold_codes_layout() -> Layout:
     """For the first job of each hold code, with a JobCount."""
-    return Layout(
+    return _with_hold_reason(
         _owner_column(),
         *_hold_code_columns(),
         count_column("   COUNT", "JobCount", 9),
         Column("OLDEST_JOB_ID", job_ids, -13, FIT),
         _date_column("HELD_SINCE", "EnteredCurrentStatus"),
-        _hold_reason_column(),
-        trimmed=True,
     )
 
 
@@ -193,7 +199,8 @@ def _date_column(heading: str, name: str) -> Column:
 
 
 def _status_column() -> Column:
-    return Column("ST", job_cells.status_letters, -2, state=_letter_state)
+    letters = job_cells.marked_letters if sys.stdout.isatty() else job_cells.status_letters
+    return Column("ST", letters, -2, state=_letter_state)
 
 
 def _hold_code_columns() -> tuple[Column, Column]:
@@ -203,8 +210,10 @@ def _hold_code_columns() -> tuple[Column, Column]:
     return code, subcode
 
 
-def _hold_reason_column() -> Column:
-    return value_column("HOLD_REASON", reference("HoldReason"))
+def _with_hold_reason(*columns: Column) -> Layout:
+    layout = Layout(*columns, value_column("HOLD_REASON", reference("HoldReason")), trimmed=True)
+    layout.folds = True
+    return layout
 
 
 def _size(megabytes: float | None) -> str | None:

@@ -67,7 +67,8 @@ class Layout:
     """Columns, and what surrounds them.
 
     `order` holds sort keys, each with whether it descends. `settle` may change the widths once
-    every page has been measured.
+    every page has been measured. If it `folds`, a terminal breaks its last column between words
+    instead of cutting the line.
     """
 
     def __init__(self, *columns: Column, headed: bool = True, trimmed: bool = False) -> None:
@@ -79,6 +80,7 @@ class Layout:
         self.field_suffix = ""
         self.record_suffix = "\n"
         self.below_headings = ""
+        self.folds = False
         self.order: list[tuple[Reader, bool]] = []
         self.settle: Callable[[list[int]], None] | None = None
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import textwrap
 from collections.abc import Iterable
 from functools import cache
 from typing import TextIO
@@ -16,6 +17,7 @@ STATE_STYLES = {
     "idle": "cyan",
     "running": "green",
     "held": "bold red",
+    "failed": "bold red",
     "suspended": "magenta",
     "removed": "dim",
     "done": "bold green",
@@ -38,6 +40,20 @@ def styled(text: str, style: str) -> str:
 
 def write_styled(parts: Iterable[tuple[str, str]], stream: TextIO) -> None:
     stream.write("".join(styled(harmless(text), style) for text, style in parts))
+
+
+def folded(line: str, columns: int, indent: int, start: int = 0) -> str:
+    """A line that begins at column `start`, broken between words. No `columns` is no limit."""
+    if not 0 < columns < start + len(line):
+        return line
+    return textwrap.fill(
+        line,
+        columns,
+        initial_indent=" " * start,
+        subsequent_indent=" " * indent,
+        break_long_words=False,
+        break_on_hyphens=False,
+    )[start:]
 
 
 @cache

@@ -8,9 +8,10 @@ from collections.abc import Sequence
 from condor_cli.display.cells import each
 from condor_cli.display.layout import Column, Texts
 from condor_cli.display.rows import Printer
-from condor_cli.display.terminal import STATE_STYLES, harmless, styled
+from condor_cli.display.terminal import STATE_STYLES, folded, harmless, styled
 
 _STYLE_CODE = re.compile(r"(\x1b\[[0-9;]*m)")
+_NARROWEST_FOLD = 30
 
 
 class TerminalPrinter(Printer):
@@ -20,6 +21,8 @@ class TerminalPrinter(Printer):
     def paint(self, column: Column | None, texts: Sequence[str]) -> Sequence[str]:
         if column is None:
             return [styled(harmless(text), "bold") for text in texts]
+        if self.layout.folds and column is self.layout.columns[-1]:
+            return self._fold(texts)
         state = column.state
         if state is None:
             return texts
@@ -29,10 +32,15 @@ class TerminalPrinter(Printer):
         """Style codes take no room, and all stay, so that each style still ends."""
         pieces = _STYLE_CODE.split(line)
         room = self.line_width
-        if sum(map(len, pieces[::2])) <= room:
+        if self.layout.folds or sum(map(len, pieces[::2])) <= room:
             return line
         room -= 1
         for index in range(0, len(pieces), 2):
             pieces[index] = pieces[index][:room]
             room -= len(pieces[index])
         return "".join(pieces) + "…"
+
+    def _fold(self, texts: Sequence[str]) -> Sequence[str]:
+        start = sum(self.widths[:-1]) + sum(column.prefixed for column in self.layout.columns[1:])
+        indent = start if self.line_width - start >= _NARROWEST_FOLD else 4
+        return each(lambda text: folded(text.rstrip(), self.line_width, indent, start), texts)

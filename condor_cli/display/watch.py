@@ -24,7 +24,7 @@ class _State(NamedTuple):
 # In the order of the table's columns. IDLE, RUN and DONE are there even when they are empty.
 _STATES = {
     "removed": _State("REMOVED", "removed", "!", "removed"),
-    "failed": _State("FAILED", "failed", "!", "held"),
+    "failed": _State("FAILED", "failed", "!", "failed"),
     "held": _State("HELD", "held", "!", "held"),
     "suspended": _State("SUSPENDED", "suspended", "!", "suspended"),
     "waiting": _State("UNREADY", "unready", ".", "removed"),

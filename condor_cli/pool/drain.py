@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 from condor_cli.classad.ad import Ad
 from condor_cli.classad.expr import unparse
 from condor_cli.jobs.holds import Reason
-from condor_cli.text import encode
 
 if TYPE_CHECKING:
     from condor_cli.config.folder import StateFolder
@@ -30,10 +29,10 @@ def read_drain(folder: StateFolder) -> Ad:
 
 def write_drain(folder: StateFolder, drain: Ad) -> None:
     """The caller holds the queue's lock. An empty ad ends the drain."""
-    path = folder.file(DRAIN_FILE)
-    with open(path + ".new", "wb") as file:
-        file.write(encode("".join(f"{name} = {unparse(term)}\n" for name, term in drain.items())))
-    os.replace(path + ".new", path)
+    from condor_cli.dag.files import replace_file
+
+    lines = (f"{name} = {unparse(term)}\n" for name, term in drain.items())
+    replace_file(folder.file(DRAIN_FILE), lines)
 
 
 def apply_drain(folder: StateFolder, machine: Machine) -> Machine:

@@ -19,8 +19,8 @@ if TYPE_CHECKING:
 
 _IDENTITY = "It identifies the job. No attributes were set."
 _PROTECTED = {
-    **dict.fromkeys("clusterid procid owner user mytype targettype".split(), _IDENTITY),
-    "totalsubmitprocs": _IDENTITY,
+    **dict.fromkeys("clusterid procid totalsubmitprocs mytype targettype".split(), _IDENTITY),
+    **dict.fromkeys("owner user osuser".split(), _IDENTITY),
     "jobstatus": "Use condor_hold, condor_release or condor_rm.",
     "jobuniverse": "Remove the job, and submit it in the other universe.",
 }

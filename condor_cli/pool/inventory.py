@@ -66,8 +66,9 @@ def run_inventory(resource: str, command: str, where: Origin | None) -> Found:
 
 
 def _fields(record: Term) -> dict[str, Term]:
-    is_record = isinstance(record, Expr) and record.text.startswith("[")
-    return dict(parse_record(record.text).items()) if isinstance(record, Expr) and is_record else {}
+    if isinstance(record, Expr) and record.text.startswith("["):
+        return dict(parse_record(record.text).items())
+    return {}
 
 
 def _output(command: list[str]) -> str:

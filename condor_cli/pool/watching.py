@@ -10,6 +10,7 @@ from itertools import groupby
 from typing import NamedTuple, cast
 
 from condor_cli.classad.ad import Ad
+from condor_cli.dag.options import is_dag_job
 from condor_cli.jobs import status
 from condor_cli.jobs.ids import JobId, cluster_of, cluster_span
 from condor_cli.jobs.selection import Selection
@@ -67,7 +68,7 @@ class _Cluster:
         # The outermost DAG that it is a node of, and the nodes that lead from there to it.
         self.root: _Cluster | None = manager and (manager.root or manager)
         self.path: str = f"{manager.path} {ad.text('DAGNodeName')}" if manager else ""
-        self.is_dag = os.path.basename(ad.text("Cmd")) == "condor_dagman"
+        self.is_dag = is_dag_job(ad.get("JobUniverse"), ad.get("Cmd"))
         self.queued: dict[JobId, int] = {}
         self.ended: dict[JobId, int] = {}
         self.last_change = 0.0
@@ -86,7 +87,7 @@ class QueueWatch:
 
     def tallies(self) -> list[Tally]:
         self._pool.revive()
-        version = self._pool.database.scalar("PRAGMA data_version")
+        version = self._pool.database.data_version()
         if version != self._version:
             self._refresh(self._wanted.clusters if self._version is None else ())
             self._version = version

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from functools import lru_cache
 from itertools import chain
 
 from condor_cli.classad.ad import MISSING, Ad
@@ -12,12 +11,11 @@ from condor_cli.classad.table import AdGroup, AdTable
 from condor_cli.jobs.ids import JobId, cluster_of, format_id, proc_of
 from condor_cli.jobs.status import ACTIVE, IDLE
 from condor_cli.userlog import events
-from condor_cli.userlog.details import Details, event_details, host, outcome
+from condor_cli.userlog.details import Details, event_details, host, outcome, remote_cpu
 from condor_cli.userlog.reader import LoggedEvent, read_events, stamp_time
 from condor_cli.userlog.states import STATUS_AFTER
 
 _SIZES = re.compile(r"\D*(\d{1,18})(?:(?:\n.*)?\n\t(\d{1,18})  -  Resident)?")
-_CPU = re.compile(r"Usr (\d{1,9} [\d:]{8}), Sys (\d{1,9} [\d:]{8})  -  (Run|Total) Remote")
 _UNTIL_TOLD: Details = {
     "MyType": "Job",
     "TargetType": "Machine",
@@ -113,16 +111,10 @@ def _terminated(job: Details, event: LoggedEvent, when: int) -> None:
     _take(job, ending, ExitCode="ReturnValue", ExitSignal="TerminatedBySignal")
     if "RemoteHost" in job:
         job["LastRemoteHost"] = job.pop("RemoteHost")
-    for user, system, period in _CPU.findall(event.body):
+    for period, (user, system) in remote_cpu(event.body).items():
         prefix = "Last" if period == "Run" else ""
-        job[f"{prefix}RemoteUserCpu"] = _seconds(user)
-        job[f"{prefix}RemoteSysCpu"] = _seconds(system)
-
-
-@lru_cache(maxsize=4096)
-def _seconds(duration: str) -> float:
-    numbers = map(int, duration.replace(":", " ").split())
-    return float(sum(map(int.__mul__, numbers, (86400, 3600, 60, 1))))
+        job[f"{prefix}RemoteUserCpu"] = float(user)
+        job[f"{prefix}RemoteSysCpu"] = float(system)
 
 
 def _suspended(job: Details, event: LoggedEvent, when: int) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from contextlib import suppress
+from functools import lru_cache
 
 from condor_cli.classad.expr import Term, parse
 from condor_cli.errors import UserError
@@ -14,6 +15,7 @@ from condor_cli.userlog.reader import LoggedEvent
 Details = dict[str, Term]
 
 _NUMBER = r"(-?\d{1,18})"
+_REMOTE_CPU = r"Usr (\d{1,9} [\d:]{8}), Sys (\d{1,9} [\d:]{8})  -  (Run|Total) Remote"
 _TRANSFER_TYPES = {"Started": 2, "Finished": 3}
 
 
@@ -55,6 +57,18 @@ def outcome(body: str) -> Details:
     if match and match[1] == "return value":
         return {"TerminatedNormally": True, "ReturnValue": int(match[2])}
     return {"TerminatedNormally": False, **({"TerminatedBySignal": int(match[2])} if match else {})}
+
+
+def remote_cpu(body: str) -> dict[str, tuple[int, int]]:
+    """The user and system seconds of the last "Run", and in "Total"."""
+    found = re.findall(_REMOTE_CPU, body)
+    return {period: (_seconds(user), _seconds(system)) for user, system, period in found}
+
+
+@lru_cache(maxsize=4096)
+def _seconds(duration: str) -> int:
+    numbers = map(int, duration.replace(":", " ").split())
+    return sum(map(int.__mul__, numbers, (86400, 3600, 60, 1)))
 
 
 def _usage(body: str) -> Details:

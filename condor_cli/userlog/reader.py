@@ -16,9 +16,11 @@ from condor_cli.jobs.ids import JobId, job_id
 _BLOCK = 1 << 20
 MAX_EVENT = 16 << 20
 _END = b"\n..."
+_OTHER_FORMS = {b"<": "XML", b"{": "JSON"}
 # The lines of an event's body are indented, so only a real event can match.
 HEAD = rb"\n(%s) \((\d{1,10})\.(\d{1,9})\.(\d{1,9})\) "
-_EVENT = HEAD % rb"\d{3}" + rb"([\d/-]+[ T][\d:.]+Z?) ?([^\n]*(?:\n(?![\d.])[^\n]*)*)\n\.\.\."
+_ANY_HEAD = HEAD % rb"\d{3}"
+_EVENT = _ANY_HEAD + rb"([\d/-]+[ T][\d:.]+Z?) ?([^\n]*(?:\n(?![\d.])[^\n]*)*)\n\.\.\."
 
 
 class LoggedEvent(NamedTuple):
@@ -78,9 +80,9 @@ class LogReader:
             text = self._rest + (data if self._offset else data.removeprefix(b"\xef\xbb\xbf"))
             self._offset += len(data)
             if b"\r" in text:
-                text = text.replace(b"\r\n", b"\n")
-            self._has_events = self._has_events or bool(re.search(HEAD % rb"\d{3}", text))
-            cut = text.rfind(_END)
+                text = self._without_carriage_returns(text)
+            self._has_events = self._has_events or bool(re.search(_ANY_HEAD, text))
+            cut = text.rfind(_END) if self._has_events else -1
             cut = 0 if cut < 0 else cut + len(_END)
             self._rest = text[cut:]
             if cut:
@@ -90,7 +92,24 @@ class LogReader:
         if not self._has_events and not re.fullmatch(rb"[\s\d(.)]*", self._rest):
             raise self._not_a_log()
 
+    def _without_carriage_returns(self, text: bytes) -> bytes:
+        text = text.replace(b"\r\n", b"\n")
+        # A lone one is not taken for a line end: in a hold reason, it could forge an event.
+        if b"\r" in text and re.search(_ANY_HEAD + rb"[^\n]*\r\.\.\.", text):
+            raise UserError(
+                "the lines of this log end in carriage returns alone.",
+                Origin(self.path),
+                "Convert it with: tr '\\r' '\\n'",
+            )
+        return text
+
     def _not_a_log(self) -> UserError:
+        if form := _OTHER_FORMS.get(self._rest.lstrip()[:1]):
+            return UserError(
+                f"this looks like {form}, and only job event logs in the text format are read.",
+                Origin(self.path),
+                "Have it written without log_xml, and without XML or JSON in its format options.",
+            )
         return UserError(
             "this is not a job event log in the usual text format.",
             Origin(self.path),

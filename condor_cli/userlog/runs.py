@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from condor_cli.jobs.ids import JobId
 from condor_cli.userlog import events
-from condor_cli.userlog.details import host
+from condor_cli.userlog.details import host, remote_cpu
 from condor_cli.userlog.reader import LoggedEvent, read_events, stamp_time
 
 _ENDINGS = (events.EVICTED, events.TERMINATED, events.SHADOW_EXCEPTION)
-_TIME = r"(\d{1,9}) (\d\d):(\d\d):(\d\d)"
 
 
 class Run(NamedTuple):
@@ -41,6 +39,4 @@ def read_runs(path: str) -> Iterator[Run]:
 
 
 def _cpu_seconds(body: str) -> int:
-    match = re.search(rf"Usr {_TIME}, Sys {_TIME}  -  Run Remote", body)
-    units = (86400, 3600, 60, 1) * 2
-    return sum(int(n) * unit for n, unit in zip(match.groups(), units, strict=True)) if match else 0
+    return sum(remote_cpu(body).get("Run", ()))

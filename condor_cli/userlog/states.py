@@ -6,20 +6,21 @@ import re
 
 from condor_cli.jobs.ids import LARGEST_ID, PROC_BITS, JobId
 from condor_cli.jobs.status import COMPLETED, HELD, IDLE, REMOVED, RUNNING, SUSPENDED
+from condor_cli.userlog import events
 from condor_cli.userlog.reader import HEAD
 
 STATUS_AFTER = {
-    0: IDLE,
-    1: RUNNING,
-    4: IDLE,
-    5: COMPLETED,
-    7: IDLE,
-    9: REMOVED,
-    10: SUSPENDED,
-    11: RUNNING,
-    12: HELD,
-    13: IDLE,
-    24: IDLE,
+    events.SUBMIT: IDLE,
+    events.EXECUTE: RUNNING,
+    events.EVICTED: IDLE,
+    events.TERMINATED: COMPLETED,
+    events.SHADOW_EXCEPTION: IDLE,
+    events.ABORTED: REMOVED,
+    events.SUSPENDED: SUSPENDED,
+    events.UNSUSPENDED: RUNNING,
+    events.HELD: HELD,
+    events.RELEASED: IDLE,
+    events.RECONNECT_FAILED: IDLE,
 }
 _STATUS_BY_TEXT = {b"%03d" % code: status for code, status in STATUS_AFTER.items()}
 

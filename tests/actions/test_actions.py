@@ -72,6 +72,7 @@ def test_the_users_hold_replaces_any_other(terminal):
         ("condor_prio +3 9", "no job"),
         ("condor_qedit 1 JobStatus 5", "condor_hold"),
         ("condor_qedit 1 JobUniverse 12", "JobUniverse"),
+        ("condor_qedit 1 OsUser '\"bob\"'", "OsUser"),
         ("condor_qedit 1 +N 5", "Write N"),
         ("condor_qedit 1.0 1.9 N 5", "1.9"),
     ],
@@ -97,3 +98,11 @@ def test_a_job_leaves_once_leave_in_queue_is_edited_away(terminal):
     terminal.out("condor_rm 1; condor_qedit 1 LeaveJobInQueue false")
     assert terminal.out("condor_history -af JobStatus") == "3"
     assert terminal.events("log") == "000 009"
+
+
+def test_a_forced_removal_replaces_the_reason_only_if_it_gives_one(terminal):
+    terminal.submit("executable = /bin/true\nleave_in_queue = true\nqueue 2")
+    terminal.out("condor_rm -reason first 1")
+    terminal.out("condor_rm -forcex 1.0; condor_rm -forcex -reason second 1.1")
+    reasons = terminal.out("condor_history -forwards -af RemoveReason").splitlines()
+    assert reasons == ["first (by user alice)", "second (by user alice)"]

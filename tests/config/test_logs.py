@@ -2,6 +2,7 @@ import os
 import pty
 import select
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from support.terminal import wait_until
@@ -75,6 +76,21 @@ def test_wait_refuses_what_it_could_never_see(terminal):
     terminal.write("job.sub", IDLE_JOBS)
     assert "7 is not in this log" in terminal.error("condor_wait job.log 7")
     assert "not a job event log" in terminal.error("condor_wait job.sub")
+
+
+@pytest.mark.parametrize(
+    ("text", "named"),
+    [
+        (log((SUBMITTED, 0), (exited(0), 0)).replace("\n", "\r"), "carriage returns"),
+        ('<c>\n    <a n="MyType"><s>SubmitEvent</s></a>\n</c>\n', "like XML"),
+        ('{\n  "MyType": "SubmitEvent"\n}\n...\n', "like JSON"),
+        ("Loading\n...\n", "not a job event log"),
+    ],
+)
+def test_a_log_in_another_form_is_not_taken_for_an_empty_one(terminal, text, named):
+    terminal.write("job.log", text)
+    for command in ("condor_wait", "condor_q -userlog", "condor_userlog"):
+        assert named in terminal.error(f"{command} job.log")
 
 
 def test_wait_is_not_fooled_by_an_earlier_job_with_the_same_id(terminal):

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from support.screen import on_screen, plain
 
@@ -45,3 +47,34 @@ def test_users_text_is_neither_markup_nor_escape_codes(screen, options):
 def test_lines_fit_the_terminal_unless_wide(screen):
     assert max(map(len, plain(screen("-nobatch", columns=80)).splitlines())) == 80
     assert plain(screen("-nobatch -wide", columns=80)).count("word") == 30
+
+
+def test_history_tells_failure_from_success(terminal):
+    endings = [
+        "ExitCode = 0",
+        "ExitCode = 3",
+        "ExitBySignal = true",
+        "ExitCode = 3\nJobSuccessExitCode = 3",
+    ]
+    terminal.write("ads", "\n".join(f"JobStatus = 4\n{ending}\n" for ending in endings))
+    command = "TERM=xterm NO_COLOR= condor_history -forwards -file ads"
+    good, bad = "1;32mC ", "1;31mC!"
+    assert re.findall(r"1;3.mC.", on_screen(terminal, command)) == [good, bad, bad, good]
+    assert "!" not in terminal.out(command)
+
+
+@pytest.mark.parametrize("columns", [70, 100])
+@pytest.mark.parametrize("view", ["-hold", "-hold-codes"])
+def test_hold_reasons_are_broken_between_words(terminal, view, columns):
+    reason = "the disk is overfull " * 9
+    terminal.write("ads", f'ClusterId = 1\nProcId = 0\nJobStatus = 5\nHoldReason = "{reason}"\n')
+    shown = plain(on_screen(terminal, f"condor_q -jobads ads {view}", columns))
+    assert shown.count("overfull") == 9
+    assert max(len(line) for line in shown.splitlines() if "overfull" in line) <= columns
+
+
+@pytest.mark.parametrize("command", ["condor_q -goodput", "condor_transfer_data -all >/dev/null"])
+def test_errors_and_warnings_are_broken_between_words(terminal, command):
+    shown = plain(on_screen(terminal, f"({command}) 2>&1", columns=30))
+    assert shown.split() == terminal.run(command).stderr.split() != []
+    assert max(map(len, shown.splitlines())) <= 30
