@@ -117,3 +117,17 @@ def test_a_failed_spool_leaves_nothing(idle):
     idle.write("in.0", "")
     assert "in.1" in idle.error("condor_submit -spool", HEAD + "input = in.$(Process)\nqueue 2")
     assert not any((idle.state / "spool" / "submitted").iterdir())
+
+
+@pytest.mark.parametrize(
+    ("line", "clause"),
+    [
+        ("request_error = 1", "(TARGET.'error' >= Requesterror)"),
+        ("request_fpga. = 1", "(TARGET.'fpga.' >= 'Requestfpga.')"),
+        ('+RequestIs = "x"', "regexp(RequestIs,TARGET.'Is')"),
+    ],
+)
+def test_a_resource_of_any_name_gives_requirements_that_evaluate(idle, line, clause):
+    idle.submit(f"{HEAD}{line}\nqueue")
+    assert clause in idle.out("condor_q -af:r Requirements")
+    assert idle.out("condor_q -af JobStatus Requirements") == "1 undefined"

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from condor_cli.classad.ad import MISSING, Cell
-from condor_cli.classad.expr import Expr, parse, unparse
+from condor_cli.classad.expr import Expr, parse, reference, unparse
 from condor_cli.classad.literals import stored_string
 from condor_cli.jobs.status import GRID, JAVA, LOCAL, SCHEDULER, VM
 from condor_cli.submit.files import url_scheme
@@ -103,12 +103,21 @@ def _resources(job: Job, mentioned: set[str], local: bool) -> Iterator[str]:
         if request.lower() in _STANDARD_REQUESTS or resource.lower() in mentioned:
             continue
         need = job.view(_need, request) if resource[1:] and resource[0].isalpha() else 0
-        if need == "pattern":
-            yield f"regexp({request},TARGET.{resource})"
-        elif need and f"Require{resource}" in job:
-            yield f"(countMatches(MY.Require{resource},TARGET.Available{resource}) >= {request})"
-        elif need:
-            yield f"(TARGET.{resource} >= {request})"
+        if need:
+            yield _custom_clause(job, request, resource, is_pattern=need == "pattern")
+
+
+def _custom_clause(job: Job, request: str, resource: str, is_pattern: bool) -> str:
+    """The names are quoted where they must be: a resource may be called `error` or `a.b`."""
+    wanted, offered, required, available = (
+        reference(name).text
+        for name in (request, resource, f"Require{resource}", f"Available{resource}")
+    )
+    if is_pattern:
+        return f"regexp({wanted},TARGET.{offered})"
+    if f"Require{resource}" in job:
+        return f"(countMatches(MY.{required},TARGET.{available}) >= {wanted})"
+    return f"(TARGET.{offered} >= {wanted})"
 
 
 def _schemes(inputs: Cell, remaps: Cell, destination: Cell) -> tuple[str, ...]:
