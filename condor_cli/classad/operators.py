@@ -111,7 +111,7 @@ def _remainder(left: int, right: int) -> int | None:
     return left % abs(right) if left >= 0 else -(-left % abs(right))
 
 
-def divide_reals(left: float, right: float) -> float:
+def _divide_reals(left: float, right: float) -> float:
     """As IEEE 754 has it, where Python raises."""
     if right:
         return left / right
@@ -138,7 +138,7 @@ BINARY: Final[dict[str, Binary]] = {
     "+": _arithmetic("+", operator.add, operator.add),
     "-": _arithmetic("-", operator.sub, operator.sub),
     "*": _arithmetic("*", operator.mul, operator.mul),
-    "/": _arithmetic("/", _quotient, divide_reals),
+    "/": _arithmetic("/", _quotient, _divide_reals),
     "%": _arithmetic("%", _remainder, lambda left, right: _INFINITY),
     "&": _bitwise(operator.and_),
     "|": _bitwise(operator.or_),

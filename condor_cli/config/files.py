@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from condor_cli.errors import Origin, UserError
@@ -56,10 +57,7 @@ def _read_source(config: Config, source: str, where: Origin | None, path: str) -
 
 def _read_local_folders(config: Config, done: set[str]) -> None:
     where = config.origin("LOCAL_CONFIG_DIR")
-    for folder in _listed(config, "LOCAL_CONFIG_DIR"):
-        if folder in done:
-            continue
-        done.add(folder)
+    for folder in _newly_listed(config, "LOCAL_CONFIG_DIR", done):
         folder = os.path.join(config.table.folder, folder)
         config.watch(folder)
         for name in sorted(os.listdir(folder)) if os.path.isdir(folder) else ():
@@ -71,10 +69,7 @@ def _read_local_folders(config: Config, done: set[str]) -> None:
 
 def _read_local_files(config: Config, done: set[str]) -> None:
     where = config.origin("LOCAL_CONFIG_FILE")
-    for source in _listed(config, "LOCAL_CONFIG_FILE"):
-        if source in done:
-            continue
-        done.add(source)
+    for source in _newly_listed(config, "LOCAL_CONFIG_FILE", done):
         path = os.path.join(config.table.folder, source)
         required = (config.table.value("REQUIRE_LOCAL_CONFIG_FILE") or "")[:1] not in tuple("fFnN0")
         if required or source.endswith("|") or os.path.exists(path):
@@ -83,9 +78,13 @@ def _read_local_files(config: Config, done: set[str]) -> None:
             config.watch(path)
 
 
-def _listed(config: Config, knob: str) -> list[str]:
+def _newly_listed(config: Config, knob: str, done: set[str]) -> Iterator[str]:
+    """The names in a knob that are not yet in `done`, which they join."""
     text = (config.table.value(knob) or "").strip()
-    return [text] if text.endswith("|") else text.replace(",", " ").split()
+    for name in [text] if text.endswith("|") else text.replace(",", " ").split():
+        if name not in done:
+            done.add(name)
+            yield name
 
 
 def _excluded(config: Config, name: str) -> bool:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from condor_cli.classad.usermaps import set_user_maps
 from condor_cli.config.defaults import default_knobs
 from condor_cli.errors import Hint, Origin, UserError
-from condor_cli.macros.table import MacroTable, Setting
+from condor_cli.macros.table import TRUTHS, MacroTable, Setting
 from condor_cli.macros.template import literal
 
 if TYPE_CHECKING:
@@ -18,7 +18,6 @@ if TYPE_CHECKING:
 
 # The daemons and tools whose work is done here: SUBSYSTEM.KNOB applies for each, in this order.
 SUBSYSTEMS = tuple("startd starter schedd shadow negotiator gridmanager dagman submit tool".split())
-_TRUTHS = {"true": True, "t": True, "yes": True, "false": False, "f": False, "no": False}
 
 
 class Config:
@@ -59,7 +58,7 @@ class Config:
         return int(self._constant(name, default, "a whole number", {}))
 
     def flag(self, name: str, default: bool = False) -> bool:
-        return bool(self._constant(name, default, "True or False", _TRUTHS))
+        return bool(self._constant(name, default, "True or False", TRUTHS))
 
     def term(self, name: str) -> Term:
         """The knob as a ClassAd expression, which is undefined if it is unset."""
@@ -132,9 +131,9 @@ class Config:
             return words[text.lower()]
         if text.isdecimal() and len(text) < 19:
             return int(text)
-        from condor_cli.macros.numbers import evaluate_text
+        from condor_cli.classad.expr import constant
 
-        value = evaluate_text(text)
+        value = constant(text)
         if isinstance(value, (int, float)) and abs(value) < 2**63:
             return value
         cause = f"{name} = {text} is invalid: it must be {wanted}."
@@ -207,7 +206,7 @@ def _cpus_limit(config: Config) -> str:
 
 
 def _cpus(config: Config) -> str:
-    threads = _TRUTHS.get((config.table.value("COUNT_HYPERTHREAD_CPUS") or "").lower(), True)
+    threads = TRUTHS.get((config.table.value("COUNT_HYPERTHREAD_CPUS") or "").lower(), True)
     return config.default("detected_cores" if threads else "detected_physical_cpus") or "1"
 
 

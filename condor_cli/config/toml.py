@@ -4,16 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from condor_cli.config.knobs import SUBSYSTEMS, Config
 from condor_cli.errors import Origin, UserError
 from condor_cli.macros.calls import is_name
 from condor_cli.text import read_text
-
-if TYPE_CHECKING:
-    from condor_cli.config.knobs import Config
-
-_SECTIONS = "startd starter schedd shadow negotiator gridmanager dagman submit tool".split()
 
 
 def read_toml(config: Config, path: str) -> None:
@@ -61,7 +57,7 @@ def _knobs(
         if not is_name(key):
             remedy = "A knob's name has only letters, digits and '_'."
             raise UserError(f"'{key}' is not a valid name.", where, remedy)
-        if isinstance(value, dict) and not prefix and key.lower() in _SECTIONS:
+        if isinstance(value, dict) and not prefix and key.lower() in SUBSYSTEMS:
             yield from _knobs(value, f"{key}.", lines, where)
         elif isinstance(value, list) and key.lower() == "use":
             yield from ((key, _knob_text(key, item, where), where.line) for item in value)

@@ -20,3 +20,13 @@ JAVA: Final = 10
 PARALLEL: Final = 11
 LOCAL: Final = 12
 VM: Final = 13
+
+UNIVERSE_NUMBERS: Final = {
+    "vanilla": VANILLA,
+    "scheduler": SCHEDULER,
+    "local": LOCAL,
+    "grid": GRID,
+    "java": JAVA,
+    "parallel": PARALLEL,
+    "vm": VM,
+}

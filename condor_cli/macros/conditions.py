@@ -2,26 +2,14 @@
 
 from __future__ import annotations
 
-import operator
 import re
 from collections.abc import Callable
 
 from condor_cli.errors import Origin, UserError
 from condor_cli.macros.calls import is_name
 from condor_cli.macros.lines import Statement
-from condor_cli.macros.table import MacroTable
+from condor_cli.macros.table import TRUTHS, MacroTable
 from condor_cli.version import HTCONDOR_VERSION
-
-_TRUTHS = {"true": True, "t": True, "yes": True, "false": False, "f": False, "no": False, "": False}
-_COMPARISONS = {
-    "=": operator.eq,
-    "==": operator.eq,
-    "!=": operator.ne,
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
-}
 
 
 class _Block:
@@ -89,17 +77,15 @@ class Conditions:
 
     def _simple(self, text: str) -> bool | None:
         lowered = text.lower()
-        if lowered in _TRUTHS:
-            return _TRUTHS[lowered]
+        if not text or lowered in TRUTHS:
+            return TRUTHS.get(lowered, False)
         first, *rest = text.split(None, 1)
         if first.lower() == "defined":
             return self._is_defined(rest[0]) if rest else False
         if match := re.fullmatch(
             r"version\s*([=!<>]=|[=<>])\s*v?(\d{1,9}(\.\d{1,9}){1,2})", lowered
         ):
-            wanted = [int(number) for number in match[2].split(".")]
-            ours = [int(number) for number in HTCONDOR_VERSION.split(".")]
-            return bool(_COMPARISONS[match[1]](ours[: len(wanted)], wanted))
+            return _version_holds(match[1], match[2])
         if re.fullmatch(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?", lowered):
             return float(text) != 0
         return None
@@ -111,3 +97,12 @@ class Conditions:
             return True  # the value that `defined $(name)` expanded to
         setting = self._table.find(subject)
         return bool(setting and setting.text)
+
+
+def _version_holds(symbol: str, version: str) -> bool:
+    """Only as many parts are compared as `version` has."""
+    from condor_cli.classad.operators import ORDERINGS
+
+    wanted = [int(number) for number in version.split(".")]
+    ours = [int(number) for number in HTCONDOR_VERSION.split(".")]
+    return ORDERINGS["==" if symbol == "=" else symbol](ours[: len(wanted)], wanted)

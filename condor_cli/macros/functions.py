@@ -7,10 +7,11 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
+from condor_cli.classad.expr import constant, to_term
 from condor_cli.errors import UserError
 from condor_cli.macros.calls import Call, is_name, split_arguments
 from condor_cli.macros.formats import formatter
-from condor_cli.macros.numbers import evaluate_text, evaluated, to_integer
+from condor_cli.macros.numbers import evaluated, to_integer
 from condor_cli.macros.template import Rows, Template, fixed, mapped, varying
 
 if TYPE_CHECKING:
@@ -127,18 +128,17 @@ def _string(expansion: Expansion, call: Call) -> Template:
     show = formatter("STRING", pattern[0] if pattern else None)
 
     def convert(text: str) -> str:
-        value = evaluate_text(text)
+        value = constant(text)
         return show(value if isinstance(value, str) else text)
 
     return mapped(convert, _operand(expansion, call, subject))
 
 
 def _evaluate(expansion: Expansion, call: Call) -> Template:
-    from condor_cli.classad.expr import to_term
     from condor_cli.classad.forms import new_text
 
     def convert(text: str) -> str:
-        value = evaluate_text(text)
+        value = constant(text)
         return value if isinstance(value, str) else new_text(to_term(value))
 
     return mapped(convert, _operand(expansion, call, call.body))

@@ -1,4 +1,4 @@
-"""Evaluating a macro's text as a ClassAd expression."""
+"""A macro's text as a number, for `$INT()`, `$REAL()` and the functions that take counts."""
 
 from __future__ import annotations
 
@@ -7,28 +7,12 @@ from collections.abc import Callable, Iterator, Sequence
 from math import isfinite
 from typing import TYPE_CHECKING
 
+from condor_cli.classad.expr import constant, parse
 from condor_cli.errors import UserError
 from condor_cli.macros.template import Rows, Template, fixed, varying
 
 if TYPE_CHECKING:
     from condor_cli.classad.values import Value
-
-
-def evaluate_text(text: str) -> Value:
-    """The value of an expression that refers to no ad. Text that is no expression stays text."""
-    if _is_count(text):
-        return int(text)
-    from condor_cli.classad.expr import Expr, parse
-
-    try:
-        term = parse(text)
-    except UserError:
-        return text
-    if not isinstance(term, Expr):
-        return term
-    from condor_cli.classad.evaluate import evaluate
-
-    return evaluate(term)
 
 
 def to_integer(text: str, function: str) -> int:
@@ -39,7 +23,7 @@ def _number_in(text: str, function: str) -> float:
     """A number by itself may have leading zeros, which an expression may not."""
     if re.fullmatch(r"[-+]?[0-9]{1,18}", text.strip()):
         return int(text)
-    return _as_number(evaluate_text(text), function, lambda: text)
+    return _as_number(constant(text), function, lambda: text)
 
 
 def evaluated(source: Template, function: str, show: Callable[[float], str]) -> Template:
@@ -79,6 +63,8 @@ def _is_count(text: str) -> bool:
 
 def _evaluate_counts(source: Template, rows: Rows) -> Iterator[Value] | None:
     """Parse arithmetic such as `$(Process) + 1` once, if every open part is a whole number."""
+    if rows.size < 2 or not _stand_alone(source):
+        return None
     text = ""
     columns: dict[str, Sequence[str]] = {}
     for part in source.parts:
@@ -90,8 +76,6 @@ def _evaluate_counts(source: Template, rows: Rows) -> Iterator[Value] | None:
             return None
         else:
             text += part
-    if rows.size < 2 or not _stand_alone(source):
-        return None
     if not all(all(map(_is_count, cells)) for cells in columns.values()):
         return None
     if len(source.parts) == len(columns) == 1:
@@ -110,7 +94,6 @@ def _stand_alone(source: Template) -> bool:
 def _evaluate_rows(text: str, columns: dict[str, Sequence[str]], size: int) -> Iterator[Value]:
     from condor_cli.classad.ad import Ad
     from condor_cli.classad.evaluate import bind
-    from condor_cli.classad.expr import parse
 
     ad = Ad(dict.fromkeys(columns, 0))
     try:

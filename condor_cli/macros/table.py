@@ -10,6 +10,8 @@ from condor_cli.macros.calls import Call, split_arguments, split_calls
 from condor_cli.macros.expansion import Expansion
 from condor_cli.macros.template import ONE_ROW, Template, fixed, joined, literal
 
+TRUTHS = {"true": True, "t": True, "yes": True, "false": False, "f": False, "no": False}
+
 
 class Setting(NamedTuple):
     """A definition, not yet expanded. `name` is the first spelling, and `+X` is `MY.X`."""

@@ -8,9 +8,9 @@ from operator import itemgetter
 from typing import TYPE_CHECKING, NamedTuple
 
 from condor_cli.pool.staging import StagedCluster, stage_cluster
+from condor_cli.submit.admission import admit
 from condor_cli.submit.ads import JobAds
 from condor_cli.submit.description import Additions, Description, Submitter
-from condor_cli.submit.transforms import admit
 
 if TYPE_CHECKING:
     from condor_cli.classad.ad import Changes

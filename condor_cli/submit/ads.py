@@ -13,7 +13,7 @@ from condor_cli.errors import Hint, Origin, UserError
 from condor_cli.jobs.holds import HoldCode
 from condor_cli.jobs.status import IDLE, LOCAL, SCHEDULER, VANILLA
 from condor_cli.submit import hints
-from condor_cli.submit.description import STDIN, Additions, Description, Expander, Submitter
+from condor_cli.submit.description import STDIN, Additions, Description, Expander
 from condor_cli.submit.files import Files
 from condor_cli.submit.keywords import KEYWORDS, Keyword
 from condor_cli.submit.page import PAGE_SIZE, Block, Context, Job, Page, collapsed
@@ -21,6 +21,7 @@ from condor_cli.version import CONDOR_PLATFORM, CONDOR_VERSION
 
 if TYPE_CHECKING:
     from condor_cli.classad.table import AdGroup
+    from condor_cli.submit.submitter import Submitter
 
 # The modules of `rules`, in order. Those not marked True load only if one of their commands is set.
 _RULES = {
@@ -163,7 +164,7 @@ def _stamp(page: Page) -> None:
     """The owner, the count of holds, and sizes that are rounded so that similar jobs look alike."""
     submitter = page.context.submitter
     page.set("Owner", submitter.owner)
-    page.set("User", f"{submitter.owner}@{submitter.config.text('UID_DOMAIN')}")
+    page.set("User", submitter.user)
     if page.get("HoldReasonCode") is not MISSING:
         page.run(_count_hold)
     for attribute in ("DiskUsage", "ExecutableSize", "ImageSize", "NumCkpts"):

@@ -51,8 +51,11 @@ _OTHER_NAMES = {
     "transferinput": "transfer_input_files",
 }
 _UNSUPPORTED_STEMS = ("azure_", "ec2_", "gce_", "cloud_label_", "xen_", "wantnametag")
-_LEAST_DISK = 100_000  # KiB; a bare number below this was surely meant as MB or GB
-_LEAST_MEMORY = 16  # MiB; likewise as GB
+# The unit of a bare number, and the amounts so small that a larger unit was surely meant.
+_BARE_AMOUNTS = {
+    "request_disk": ("KiB", range(1, 100_000)),
+    "request_memory": ("MiB", range(1, 17)),
+}
 
 
 def check_page(page: Page) -> None:
@@ -147,14 +150,10 @@ def _check_request(job: Job, name: str, text: str, term: Cell) -> None:
     elif isinstance(term, (int, float)) and term < 0:
         job.hint(name, f"{name} = {text} is negative.", "Request what the job needs.")
     elif isinstance(term, int) and text.replace(".", "").isdigit():
-        if name == "request_disk" and 0 < term < _LEAST_DISK:
-            job.hint(
-                name, f"{name} = {text} means {text} KiB.", f"Add a unit: {text}MB or {text}GB"
-            )
-        elif name == "request_memory" and 0 < term <= _LEAST_MEMORY:
-            job.hint(
-                name, f"{name} = {text} means {text} MiB.", f"Add a unit: {text}MB or {text}GB"
-            )
+        unit, doubtful = _BARE_AMOUNTS.get(name, ("", range(0)))
+        if term in doubtful:
+            cause = f"{name} = {text} means {text} {unit}."
+            job.hint(name, cause, f"Add a unit: {text}MB or {text}GB")
 
 
 def _unread(table: MacroTable) -> Iterator[Setting]:

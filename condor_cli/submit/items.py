@@ -7,9 +7,10 @@ import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+from condor_cli.classad.expr import constant
 from condor_cli.errors import Hint, Origin, UserError, nearest
 from condor_cli.macros.calls import is_name
-from condor_cli.submit.values import constant, words
+from condor_cli.submit.values import words
 from condor_cli.text import encode, read_text
 
 if TYPE_CHECKING:

@@ -20,3 +20,7 @@ class Submitter(NamedTuple):
     check_files: bool = True
     allow_crlf: bool = False
     warn_unused: bool = True
+
+    @property
+    def user(self) -> str:
+        return f"{self.owner}@{self.config.text('UID_DOMAIN')}"

@@ -6,13 +6,13 @@ import re
 from collections.abc import Callable
 
 from condor_cli.classad.ad import Cell
-from condor_cli.classad.expr import Expr, Term, parse, unparse
+from condor_cli.classad.expr import Term, constant, parse, unparse
+from condor_cli.classad.values import MAX_INTEGER
 from condor_cli.errors import UserError
 
 KIB = 1 << 10
 MIB = 1 << 20
 _UNITS = {"k": KIB, "m": MIB, "g": 1 << 30, "t": 1 << 40}
-_LARGEST = (1 << 63) - 1
 
 
 def invalid(text: str, why: str, remedy: str | None = None) -> UserError:
@@ -26,23 +26,10 @@ def unquoted(text: str) -> str:
     return text[1:-1] if len(text) > 1 and text[0] == text[-1] == '"' else text
 
 
-def constant(text: str) -> object:
-    """The value of an expression that refers to no ad; None if there is none."""
-    try:
-        term = parse(text)
-    except UserError:
-        return None
-    if not isinstance(term, Expr):
-        return term
-    from condor_cli.classad.evaluate import evaluate
-
-    return evaluate(term)
-
-
 def integer(text: str) -> int:
     digits = text.isascii() and text.removeprefix("-").isdigit() and len(text) < 19
     value = int(text) if digits else constant(text)
-    if not isinstance(value, (int, float)) or not abs(value) <= _LARGEST:
+    if not isinstance(value, (int, float)) or not abs(value) <= MAX_INTEGER:
         raise invalid(text, "must eval to an integer", "Give a whole number, such as 10.")
     return int(value)
 
@@ -66,7 +53,7 @@ def quantity(text: str, unit: int) -> int | None:
         return None
     amount = 0 if len(digits) > 40 else int(digits) * (scale or unit)
     units = -(-amount // int(unit * 10 ** len(fraction)))
-    if len(digits) > 40 or units > _LARGEST:
+    if len(digits) > 40 or units > MAX_INTEGER:
         raise invalid(text, "the number is too large")
     return units
 

@@ -9,7 +9,7 @@ from condor_cli.config.files import read_statements
 from condor_cli.config.folder import StateFolder
 from condor_cli.config.knobs import Config
 from condor_cli.errors import UserError
-from condor_cli.submit.transforms import admit
+from condor_cli.submit.admission import admit
 
 
 def transformed(statements, groups):

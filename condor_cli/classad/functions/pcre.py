@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import Any
 
 from condor_cli.classad.values import to_bytes
+from condor_cli.text import encode
 
 _FIRST_LIMIT = 1.0  # seconds for one match
 _LATER_LIMIT = 0.002  # once a pattern has run away, since it may be tried on many more rows
@@ -42,13 +43,13 @@ class Pattern:
 
     def search(self, text: str) -> bool:
         try:
-            return self._compiled.search(_encode(text), **self._limit) is not None
+            return self._compiled.search(encode(text), **self._limit) is not None
         except (TimeoutError, MemoryError):
             raise self._ran_away() from None
 
     def matches(self, text: str) -> Iterator[re.Match[bytes]]:
         try:
-            yield from self._compiled.finditer(_encode(text), **self._limit)
+            yield from self._compiled.finditer(encode(text), **self._limit)
         except (TimeoutError, MemoryError):
             raise self._ran_away() from None
 
@@ -63,10 +64,6 @@ def compile_pattern(text: str, options: str) -> Pattern | None:
         return Pattern(text, options)
     except (BadPattern, re.error):
         return None
-
-
-def _encode(text: str) -> bytes:
-    return text.encode("utf-8", "surrogateescape")
 
 
 def _compile_fully(source: str, flags: int) -> Any:

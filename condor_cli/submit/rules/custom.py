@@ -44,7 +44,8 @@ def _set_attribute(page: Page, name: str, attribute: str) -> None:
         raise UserError(f"'{attribute}' cannot name an attribute.", page.origin(name), remedy)
     key = attribute.lower()
     if key in _SET_BY_THE_QUEUE:
-        return page.hint(name, f"+{attribute} is ignored: the queue sets it.", None)
+        page.hint(name, f"+{attribute} is ignored: the queue sets it.", None)
+        return
     try:
         page.assign(name, attribute, parse)
     except UserError as error:
@@ -54,13 +55,15 @@ def _set_attribute(page: Page, name: str, attribute: str) -> None:
         raise
     if key in ("owner", "user", "jobstatus"):
         _check_protected(page, name, attribute)
-    return None
 
 
 def _check_protected(page: Page, name: str, attribute: str) -> None:
     submitter = page.context.submitter
-    user = f"{submitter.owner}@{submitter.config.text('UID_DOMAIN')}"
-    allowed = {"owner": (submitter.owner, None), "user": (user, None), "jobstatus": (IDLE, HELD)}
+    allowed = {
+        "owner": (submitter.owner, None),
+        "user": (submitter.user, None),
+        "jobstatus": (IDLE, HELD),
+    }
     choices = allowed[attribute.lower()]
     if page.computed(choices.__contains__, attribute) is not True:
         only = " or ".join(str(choice) for choice in choices if choice)

@@ -14,17 +14,7 @@ from condor_cli.submit.files import absolute
 from condor_cli.submit.page import Job, Page
 from condor_cli.submit.values import boolean
 
-UNIVERSES = {
-    "vanilla": status.VANILLA,
-    "scheduler": status.SCHEDULER,
-    "local": status.LOCAL,
-    "grid": status.GRID,
-    "java": status.JAVA,
-    "parallel": status.PARALLEL,
-    "vm": status.VM,
-    "docker": status.VANILLA,
-    "container": status.VANILLA,
-}
+UNIVERSES = {**status.UNIVERSE_NUMBERS, "docker": status.VANILLA, "container": status.VANILLA}
 STREAMS = {"input": "In", "output": "Out", "error": "Err"}
 LOGS = {"log": "UserLog", "dagman_log": "DAGManNodesLog"}
 NO_EXECUTABLE = "No 'executable' parameter was provided."

@@ -5,10 +5,10 @@ from __future__ import annotations
 from itertools import pairwise
 
 from condor_cli.classad.ad import Ad
-from condor_cli.classad.expr import Expr, parse, unparse
+from condor_cli.classad.expr import Expr, constant, parse, unparse
 from condor_cli.macros.calls import split_arguments
 from condor_cli.submit.page import Job, Page
-from condor_cli.submit.values import MIB, constant, integer, invalid, mebibytes, operand, quantity
+from condor_cli.submit.values import MIB, integer, invalid, mebibytes, operand, quantity
 
 _OUT_OF_MEMORY = (
     "REQUIREMENTS (VacateReasonCode==21 || VacateReasonCode == 34) && VacateReasonSubCode == 102"

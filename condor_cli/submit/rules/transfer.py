@@ -118,8 +118,8 @@ def _report_missing(job: Job, name: str, attribute: str) -> None:
             remedy = "The job will be held if it is still missing when the job starts."
             if "*" in file or " " in file:
                 remedy = "Separate names with commas; patterns are not expanded here."
-            return _complain(job, name, f"{name} names {path}, which does not exist.", remedy)
-    return None
+            _complain(job, name, f"{name} names {path}, which does not exist.", remedy)
+            return
 
 
 def _folder_of(path: Cell) -> str:

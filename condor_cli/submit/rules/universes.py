@@ -12,7 +12,8 @@ from condor_cli.submit.values import MIB, boolean, integer, invalid, quantity
 
 _FORWARDED = ("condor", "batch")
 _CLOUDS = ("arc", "ec2", "gce", "azure")
-_OWNERS = {"grid": ("grid", "batch", "remote"), "java": ("ja",), "vm": ("vm",)}
+# How the commands of each universe begin. The rest belong to parallel.
+_OWNERS = {"grid": ("grid", "batch", "remote"), "java": ("jar", "java"), "vm": ("vm",)}
 
 
 def apply(page: Page) -> None:

@@ -9,25 +9,16 @@ from condor_cli.classad.ad import MISSING, Cell, Missing
 from condor_cli.classad.expr import parse, reference, unparse
 from condor_cli.config.knobs import Config
 from condor_cli.errors import Origin, UserError
-from condor_cli.jobs import status
+from condor_cli.jobs.status import UNIVERSE_NUMBERS
 from condor_cli.macros.lines import Dialect, Statement
 from condor_cli.macros.reader import Reader
 from condor_cli.macros.table import MacroTable
 from condor_cli.macros.template import Rows, literal
-from condor_cli.submit.transforms_batch import Batch
+from condor_cli.submit.transforms.batch import Batch
 
 _SETTERS = ("set", "default", "evalset", "evaldefault", "evalmacro")
 _MOVERS = ("copy", "rename", "delete")
 TRANSFORM = Dialect((*_SETTERS, *_MOVERS, "requirements", "universe", "name", "transform"))
-_UNIVERSES = {
-    "vanilla": status.VANILLA,
-    "scheduler": status.SCHEDULER,
-    "grid": status.GRID,
-    "java": status.JAVA,
-    "parallel": status.PARALLEL,
-    "local": status.LOCAL,
-    "vm": status.VM,
-}
 
 
 class Diverges(Exception):
@@ -47,6 +38,7 @@ class _Variables(dict[str, list[str]]):
         return super().__contains__(key) or str(key).startswith("my.")
 
     def __missing__(self, key: str) -> list[str]:
+        # `MY.name/value` is what NativeTransform makes of the operand of $INT() and its kin.
         name, evaluated, _ = key[3:].partition("/")
         if evaluated:
             cells = self._batch.evaluate([reference(name)] * self._batch.size)
@@ -71,7 +63,7 @@ class Run(Reader):
         for statement in {statement.keyword: statement for statement in filters}.values():
             text = statement.text
             if statement.keyword == "universe":
-                text = f"JobUniverse == {_UNIVERSES.get(text.lower(), text)}"
+                text = f"JobUniverse == {UNIVERSE_NUMBERS.get(text.lower(), text)}"
             values = self._batch.evaluate(self._terms(text, statement.origin))
             rows = [row for row in rows if isinstance(value := values[row], (int, float)) and value]
         return rows

@@ -9,9 +9,9 @@ from condor_cli.classad.expr import Term
 from condor_cli.config.knobs import Config
 from condor_cli.errors import Hint, UserError
 from condor_cli.macros.lines import split_statements
-from condor_cli.submit.requirements_policy import listed_knobs, read_from_job
-from condor_cli.submit.transforms_batch import Batch
-from condor_cli.submit.transforms_run import TRANSFORM, Diverges, Run
+from condor_cli.submit.requirements_policy import read_from_job
+from condor_cli.submit.transforms.batch import Batch
+from condor_cli.submit.transforms.run import TRANSFORM, Diverges, Run
 
 _ORDER = ("copy_", "delete_", "set_", "eval_set_")
 _EVALUATED = r"(?i)(\$(?:INT|REAL|STRING|EVAL)\(\s*MY\.\w+)(?=\s*[,)])"
@@ -19,7 +19,6 @@ _EVALUATED = r"(?i)(\$(?:INT|REAL|STRING|EVAL)\(\s*MY\.\w+)(?=\s*[,)])"
 
 class NativeTransform:
     def __init__(self, config: Config, knob: str, warn: Callable[[Hint], None]) -> None:
-        self.knob = knob
         self._config = config
         self._warn = warn
         self._label = f"{config.origin(knob)}, {knob}"
@@ -53,7 +52,6 @@ class RecordTransform:
     def __init__(self, config: Config, knob: str) -> None:
         from condor_cli.classad.adfiles import parse_record
 
-        self.knob = knob
         where = config.origin(knob)
         record = parse_record(config.text(knob), where)
         self._requirements = read_from_job(record.get("Requirements", True))
@@ -92,17 +90,10 @@ class RecordTransform:
         return scope
 
 
-def load_transforms(
-    config: Config, warn: Callable[[Hint], None]
-) -> list[NativeTransform | RecordTransform]:
-    return [
-        RecordTransform(config, knob)
-        if _is_record(config, knob)
-        else NativeTransform(config, knob, warn)
-        for knob in listed_knobs(config, "JOB_TRANSFORM", warn)
-    ]
-
-
-def _is_record(config: Config, knob: str) -> bool:
+def load_transform(
+    config: Config, knob: str, warn: Callable[[Hint], None]
+) -> NativeTransform | RecordTransform:
     text = (config.raw(knob) or "").lstrip()
-    return (config.text(knob) if text.startswith("$") else text).startswith("[")
+    if (config.text(knob) if text.startswith("$") else text).startswith("["):
+        return RecordTransform(config, knob)
+    return NativeTransform(config, knob, warn)

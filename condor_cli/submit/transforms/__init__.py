@@ -1,0 +1,1 @@
+"""JOB_TRANSFORM_*: changes that the configuration makes to every new job."""
