@@ -35,10 +35,10 @@ class SiteMatching(Service):
         self._requests = Requests(self._read)
         self._sites: list[machines.Advertised] = []
         self._updates = -1
-        self._due: float | None = None
+        self._due: float | None = None  # by the wall clock, as the sites' rests are
         self._cycle: Iterator[None] | None = None
         self._allowance = _MATCHES_PER_TURN
-        self._txn: Transaction
+        self._txn: Transaction  # this turn's, as a cycle may have begun in an earlier one
 
     def jobs_changed(self, txn: Transaction, jobs: JobTable, gone: Sequence[JobId]) -> None:
         self._requests.discard([*jobs.ids, *gone] if self._requests else ())
@@ -61,7 +61,7 @@ class SiteMatching(Service):
         return bool(self._requests)
 
     def next_due(self) -> float | None:
-        self._allowance = _MATCHES_PER_TURN
+        self._allowance = _MATCHES_PER_TURN  # this is asked between turns
         if self.runner.stopping or not self._requests:
             return None
         due = 0 if self._cycle else self._due
@@ -131,6 +131,9 @@ def _rest_left(site: machines.Advertised, interval: int, now: int) -> int:
 
 def _match(txn: Transaction, job_id: JobId, site: machines.Advertised) -> None:
     job = txn.fetch([job_id])
+    # Another service may have changed the job since this one was told of it.
+    if not job or job.column("JobStatus")[0] != IDLE:
+        return
     ad = job.ad(0)
     try:
         changes = match_attributes(ad, site.ad, txn.now)

@@ -188,3 +188,15 @@ def test_a_lost_record_holds_the_job_rather_than_sending_it_twice(terminal, slur
     await_events(terminal, "000 027")
     terminal.out(f"condor_off; rm -r {terminal.state}/spool/batch-*; condor_reschedule")
     assert "record of remote job 1 has gone" in hold_reason(terminal)
+
+
+def test_a_job_that_policy_holds_just_as_its_turn_comes_is_not_sent(terminal, slurm):
+    terminal.configure(PERIODIC_EXPR_INTERVAL=0.000001, RUNNER_LINGER_TIME=60)
+    slurm.submit()  # so that the cluster is known to answer
+    slurm.run()
+    terminal.await_output("condor_q -af ClusterId", "")
+    terminal.out("condor_reschedule")
+    slurm.submit("periodic_hold = true")
+    terminal.await_output("condor_q -af JobStatus", "5")
+    terminal.out("condor_off")
+    assert len(slurm.calls("sbatch")) == 1

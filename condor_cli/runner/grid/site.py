@@ -14,6 +14,7 @@ from condor_cli.executors.clusters.resources import open_cluster
 from condor_cli.executors.clusters.tools import NotInstalled
 from condor_cli.executors.interface import Phase, Report, Run, Unreachable
 from condor_cli.jobs.holds import Reason
+from condor_cli.jobs.status import IDLE
 from condor_cli.matchmaking.expansion import as_matched
 from condor_cli.runner.grid.attempts import FINAL, Attempt, hold_unsent, mark_down, mark_up
 from condor_cli.runner.grid.pace import Call, Pace
@@ -162,6 +163,8 @@ class Site:
             self.pace.first_sent(time.monotonic())
         first = heapq.nsmallest(self._room(), self.waiting, lambda job: (-self.waiting[job], job))
         jobs = txn.fetch(sorted(first))
+        # Another service may have held some since this one was told of them.
+        jobs = jobs.keep([status == IDLE for status in jobs.column("JobStatus")])
         runs = {}
         for job, ad in zip(jobs.ids, jobs.ads(), strict=True):
             token = os.urandom(12).hex()
