@@ -1,4 +1,5 @@
 import pytest
+from support.terminal import wait_until
 
 STEP = """\
 #!/bin/sh
@@ -26,7 +27,8 @@ class Dags:
 
     def finish(self):
         self.terminal.out("rm -f *.closed")
-        self.terminal.await_output("condor_q -af ClusterId", "")
+        # A condor_q that fails prints nothing too, so its status must be checked.
+        wait_until(lambda: not self.terminal.out("condor_q -af ClusterId"), "the queue to empty")
 
     def await_nodes(self, expected):
         query = "condor_q -const 'DAGManJobId > 0' -af DAGNodeName JobStatus | sort | xargs"

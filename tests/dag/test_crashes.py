@@ -84,3 +84,14 @@ def test_a_dag_that_cannot_write_its_rescue_file_is_held_until_it_can(terminal, 
     dags.finish()
     assert "DONE a" in terminal.read("w.dag.rescue001")
     assert dags.outcome() == "1"
+
+
+def test_a_dag_that_cannot_be_resumed_is_held_with_its_progress(terminal, dags):
+    dags.start("JOB a step.sub\nJOB b step.sub\nPARENT a CHILD b", closed="b")
+    dags.await_nodes("b 2")
+    terminal.out("""condor_off -fast && condor_qedit 1 Arguments '"-Bad"' && condor_reschedule""")
+    terminal.await_output("condor_q 1 -af JobStatus", "5")
+    assert "does not support -Bad" in terminal.out("condor_q 1 -af HoldReason")
+    terminal.out("condor_rm 1")
+    dags.finish()
+    assert "DONE a" in terminal.read("w.dag.rescue001")

@@ -189,3 +189,20 @@ def test_a_submit_file_written_by_htcondor_runs(terminal, dags):
     """)
     dags.finish()
     assert dags.trace() == ["a"]
+
+
+@pytest.mark.parametrize(
+    ("command", "outcome", "trace"),
+    [("condor_qedit 2 LeaveJobInQueue false", "0", ["a", "a", "b"]), ("condor_rm 2", "1", ["a"])],
+)
+def test_a_node_is_not_done_before_all_its_jobs_were_queued(
+    terminal, dags, command, outcome, trace
+):
+    limits = "max_materialize = 1\nleave_in_queue = JobStatus == 4\n"
+    terminal.write("two.sub", f"executable = step.sh\narguments = a\n{limits}queue 2\n")
+    dags.start("JOB a two.sub\nJOB b step.sub\nPARENT a CHILD b")
+    terminal.await_output("condor_q 2.0 -af JobStatus", "4")
+    assert terminal.out("condor_q 1 -af DAG_NodesDone DAG_NodesQueued") == "0 1"
+    terminal.out(command)
+    dags.finish()
+    assert (dags.outcome(), dags.trace()) == (outcome, trace)

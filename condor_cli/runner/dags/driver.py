@@ -119,6 +119,8 @@ class Driver:
         try:
             job = DagJob.of(host.ad, host.runner.pool.folder)
         except UserError as error:
+            if stored:
+                raise  # the job is held, where an exit would lose the record of what is done
             self._failure = partial(self._fail, error)
             return
         log = job.environment.get("_CONDOR_DAGMAN_LOG") or job.options.debug_log
@@ -137,27 +139,29 @@ class Driver:
             self._journal.starting(job.options.files)
             work = partial(load_new, job, host.runner.pool.folder)
         self._is_loading = True
-        host.in_worker(work, partial(self._loaded, job))
+        host.in_worker(work, partial(self._loaded, job, not stored))
 
-    def _loaded(self, job: DagJob, txn: Transaction, result: Loaded | Exception) -> None:
+    def _loaded(
+        self, job: DagJob, is_new: bool, txn: Transaction, result: Loaded | Exception
+    ) -> None:
         self._is_loading = False
-        if isinstance(result, (UserError, OSError)):
+        if is_new and isinstance(result, (UserError, OSError)):
             self._failure = partial(self._fail, result)
             return
         if isinstance(result, Exception):
             raise result
         follow = partial(self._neighbours.follow, self)
         run = self.run = Run(self.host, job, result, self._journal, follow)
-        self._journal.loaded(result.workflow, job.folder, result.plan, result.texts is not None)
-        if result.texts is None:
-            run.resume(txn)
-        else:
+        self._journal.loaded(result.workflow, job.folder, result.plan, is_new)
+        if is_new:
             dags.add_dag(txn.database, job.cluster, result.plan, result.texts)
             replace_file(result.plan.lock, [f"ClusterId = {job.cluster}\n"])
             run.outputs.begin()
+        else:
+            run.resume(txn)
 
     def _fail(self, error: Exception, txn: Transaction) -> None:
-        """The DAG could not be loaded, so nothing of it has run."""
+        """A new DAG could not be loaded, so nothing of it has run."""
         ad = self.host.ad
         self._journal.note(f"ERROR: {error}")
         with suppress(OSError):

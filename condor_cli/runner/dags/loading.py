@@ -55,12 +55,10 @@ class Stored(NamedTuple):
 
 
 class Loaded(NamedTuple):
-    """`texts` is set if the DAG is new, and so must be stored."""
-
     workflow: Workflow
     plan: Plan
     options: Options
-    texts: dict[str, str] | None = None
+    texts: dict[str, str]
 
 
 def load_stored(job: DagJob, stored: Stored) -> Loaded:
@@ -70,7 +68,7 @@ def load_stored(job: DagJob, stored: Stored) -> Loaded:
     if name := plan.resumed_from:
         rescue.apply_rescue(dag, sources.read(name), name, strict=False)
     workflow = Workflow(dag, Settings(**plan.settings), stored.records, stored.progress)
-    return Loaded(workflow, plan, with_dag_environment(job.options, dag))
+    return Loaded(workflow, plan, with_dag_environment(job.options, dag), sources.texts)
 
 
 def load_new(job: DagJob, state: StateFolder) -> Loaded:

@@ -12,6 +12,7 @@ from condor_cli.jobs.ids import JobId, cluster_of, format_id
 from condor_cli.jobs.selection import Selection
 from condor_cli.jobs.status import ACTIVE, COMPLETED, FINISHED, HELD, IDLE, REMOVED
 from condor_cli.store.claims import claimed_among
+from condor_cli.store.factories import read_factories
 
 if TYPE_CHECKING:
     from condor_cli.dag.model import Node
@@ -23,15 +24,28 @@ if TYPE_CHECKING:
 class Batch:
     """One node's cluster. `code` and `detail` are those of the first job to fail."""
 
-    def __init__(self, node: Node, cluster: int) -> None:
+    def __init__(self, node: Node, cluster: int, size: int) -> None:
         self.node = node
         self.cluster = cluster
+        self.size = size
         self.live: dict[JobId, int] = {}
         self.ended: set[JobId] = set()
         self.exits: Counter[int] = Counter()
         self.code = 0
         self.detail = ""
         self.is_cancelled = False
+
+    def is_unfinished(self, txn: Transaction) -> bool:
+        """Under max_materialize, jobs may be still to come while none is live."""
+        if self.live or len(self.ended) >= self.size:
+            return bool(self.live)
+        return any(factory.cluster == self.cluster for factory in read_factories(txn.database))
+
+    def outcome(self) -> tuple[int, str]:
+        """The code and detail of a batch that has finished."""
+        if not self.code and len(self.ended) < self.size:
+            return JOB_REMOVED, f"Cluster {self.cluster} was removed before all its jobs ran"
+        return self.code, self.detail
 
 
 class NodeJobs:
@@ -50,10 +64,10 @@ class NodeJobs:
     def waiting(self) -> int:
         return self.statuses[IDLE] + self.statuses[HELD] + sum(self.unseen.values())
 
-    def follow(self, node: Node, cluster: int, added: int) -> None:
-        self.batches[cluster] = Batch(node, cluster)
-        if added:
-            self.unseen[cluster] = added
+    def follow(self, node: Node, cluster: int, size: int, is_new: bool) -> None:
+        self.batches[cluster] = Batch(node, cluster, size)
+        if is_new:
+            self.unseen[cluster] = size
 
     def catch_up(self, txn: Transaction) -> None:
         """Find what became of the batches while nobody was following them."""

@@ -72,15 +72,17 @@ class Run:
     def is_over(self) -> bool:
         return self._wound_up is Stage.ENDED and not self.outputs.is_busy
 
-    def follow(self, node: Node, cluster: int, added: int = 0) -> None:
-        self.jobs.follow(node, cluster, added)
-        self._subscribe(cluster, True)
+    def follow(self, node: Node, *, is_new: bool) -> None:
+        """Watch the jobs of a submitted node."""
+        record = self.workflow.record(node)
+        self.jobs.follow(node, record.cluster, record.size, is_new)
+        self._subscribe(record.cluster, True)
 
     def resume(self, txn: Transaction) -> None:
         workflow = self.workflow
         for node, state in zip(workflow.dag.nodes, workflow.states, strict=True):
             if state is State.SUBMITTED:
-                self.follow(node, workflow.record(node).cluster)
+                self.follow(node, is_new=False)
         self.jobs.catch_up(txn)
 
     def may_start(self) -> bool:
@@ -129,17 +131,22 @@ class Run:
         jobs.read_endings(txn)
         touched, jobs.touched = jobs.touched, {}
         for batch in touched.values():
-            if batch.code and batch.live:
+            if batch.code and batch.is_unfinished(txn):
                 reason = f"Node Error: DAG node {batch.node.name}: {batch.detail}."
                 self._cancel(txn, [batch], reason)
-            if batch.live:
-                continue
-            del jobs.batches[batch.cluster]
-            self._subscribe(batch.cluster, False)
-            went_with_the_dag = batch.code == JOB_REMOVED and self._is_newly_removed()
-            if self.workflow.is_live(batch.node) and not went_with_the_dag:
-                self.journal.jobs_ended(batch.node, batch.code)
-                self.workflow.jobs_ended(batch.node, batch.code, batch.exits, batch.detail)
+            if not batch.is_unfinished(txn):
+                self._batch_finished(batch)
+            elif not batch.live:
+                jobs.touched[batch.cluster] = batch  # no job's end would tell that it was removed
+
+    def _batch_finished(self, batch: Batch) -> None:
+        del self.jobs.batches[batch.cluster]
+        self._subscribe(batch.cluster, False)
+        code, detail = batch.outcome()
+        went_with_the_dag = code == JOB_REMOVED and self._is_newly_removed()
+        if self.workflow.is_live(batch.node) and not went_with_the_dag:
+            self.journal.jobs_ended(batch.node, code)
+            self.workflow.jobs_ended(batch.node, code, batch.exits, detail)
 
     def _is_newly_removed(self) -> bool:
         return self.host.status == REMOVED and self.workflow.progress.status is not DagStatus.RM

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from condor_cli.dag.options import is_dag_job
 from condor_cli.jobs.holds import HoldCode, Reason
-from condor_cli.jobs.ids import PROC_BITS, JobId, job_id, proc_of
+from condor_cli.jobs.ids import PROC_BITS, JobId, cluster_of, job_id, proc_of
 from condor_cli.jobs.status import COMPLETED, HELD, IDLE, SCHEDULER
 from condor_cli.jobs.transitions import Action
 from condor_cli.pool.trees import hold_for_tree, remove_tree, tree_hold_of
@@ -35,7 +35,7 @@ class DagService(Service):
     def recover(self, txn: Transaction) -> None:
         self._claimed = set(txn.pool.claims(EXECUTOR))
         started = dags.started_dags(txn.database)
-        for cluster in started | {job >> PROC_BITS for job in self._claimed}:
+        for cluster in started | set(map(cluster_of, self._claimed)):
             if not txn.fetch([job_id(cluster, 0)]):
                 self._vanished(txn, cluster)
 
@@ -101,9 +101,12 @@ class DagService(Service):
             reason = Reason("A cluster can run only one DAG.", HoldCode.FailedToCreateProcess)
             txn.apply(jobs.take([row]), Action.HOLD, reason)
             return
-        ad, cluster = jobs.ad(row), job >> PROC_BITS
+        ad, cluster = jobs.ad(row), cluster_of(job)
         status = ad.integer("JobStatus")
-        (self._paused.add if tree_hold_of(ad) else self._paused.discard)(cluster)
+        if tree_hold_of(ad):
+            self._paused.add(cluster)
+        else:
+            self._paused.discard(cluster)
         if driver := self._drivers.get(cluster):
             if not driver.host.update(ad):
                 return

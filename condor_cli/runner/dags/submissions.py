@@ -125,7 +125,7 @@ class Submissions:
         txn.add_cluster(result.cluster)
         self._failures.pop(node, None)
         run.workflow.submitted(node, cluster, result.cluster.size)
-        run.follow(node, cluster, result.cluster.size)
+        run.follow(node, is_new=True)
         run.journal.submitted(node, job_id(cluster, 0))
         if run.workflow.dag.jobstate_log and (tag := _job_tag(result.cluster.ad)):
             run.journal.tags[node.name] = tag
