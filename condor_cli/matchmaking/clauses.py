@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from condor_cli.classad.ad import Ad
-from condor_cli.classad.expr import Expr, Term, reference
+from condor_cli.classad.expr import Expr, Term
 from condor_cli.classad.survey import conjuncts
 
 
@@ -66,6 +66,3 @@ def reached(term: Term, ad: Ad) -> Iterator[Expr]:
             yield expression
             pending += (ad.terms.get(name) for name in expression.references - seen)
             seen |= expression.references
-
-
-RANK = reference("Rank")

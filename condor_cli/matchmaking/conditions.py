@@ -133,10 +133,9 @@ def _existing(name: str, job: Ad, slots: Sequence[Ad], now: int) -> str:
     unit = _UNITS.get(name.lower(), "")
     texts = list(dict.fromkeys(_shown(slot, name, job, now) for slot in having))
     values = [slot.value(name, job, now) for slot in having]
-    numbers = [value for value in values if type(value) in (int, float)]
+    numbers = [v for v in values if isinstance(v, (int, float)) and not isinstance(v, bool)]
     if len(texts) > 1 and len(numbers) == len(values):
-        ordered = sorted(value for value in numbers if isinstance(value, (int, float)))
-        return f"{name} from {ordered[0]} to {ordered[-1]}{unit}"
+        return f"{name} from {min(numbers)} to {max(numbers)}{unit}"
     more = f" and {len(texts) - _VALUES_SHOWN} more" if len(texts) > _VALUES_SHOWN else ""
     return f"{name} = {', '.join(texts[:_VALUES_SHOWN])}{more}{unit}"
 

@@ -25,7 +25,7 @@ class Device(NamedTuple):
 
 
 def stored_text(term: Term) -> str:
-    """The term as it is spelled inside an Expr."""
+    """The term as it is spelled inside an Expr, without the cost of loading the unparser."""
     if isinstance(term, Expr):
         return term.text
     return stored_string(term) if isinstance(term, str) else unparse(term)

@@ -8,10 +8,10 @@ from itertools import count
 from typing import TYPE_CHECKING, NamedTuple
 
 from condor_cli.classad.ad import Ad
-from condor_cli.classad.expr import Expr
+from condor_cli.classad.expr import Expr, reference
 from condor_cli.classad.table import AdTable
 from condor_cli.jobs.ids import JobId
-from condor_cli.matchmaking.clauses import RANK, machine_names, reached
+from condor_cli.matchmaking.clauses import machine_names, reached
 from condor_cli.matchmaking.lanes import Entry, Lane, lane_key
 from condor_cli.matchmaking.machine import drifts
 from condor_cli.matchmaking.offers import RepeatedOffers
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 _ALWAYS_READ = ("Requirements", "Rank", "JobPrio", "JobUniverse", "ConcurrencyLimits")
 _SUMMARIES = ("requirements", "withinresourcelimits")
 _ONE_CORE = (1,)
+_RANK = reference("Rank")
 
 
 class Match(NamedTuple):
@@ -84,7 +85,7 @@ class Negotiation:
         groups: dict[Hashable, list[Slot]] = {}
         for slot in self.machine.slots:
             ad = self.machine.empty_ads[slot.id]
-            names = sorted({name for part in reached(RANK, ad) for name in part.references})
+            names = sorted({name for part in reached(_RANK, ad) for name in part.references})
             groups.setdefault(tuple(map(ad.terms.get, names)), []).append(slot)
         return list(groups.values())
 

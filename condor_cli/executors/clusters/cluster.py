@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import time
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
 from condor_cli.executors.clusters.spool import Entry, Spool
 from condor_cli.executors.clusters.tools import Tools
-from condor_cli.executors.interface import Phase, Report, Run
+from condor_cli.executors.interface import Executor, Phase, Report, Run
 from condor_cli.jobs.holds import Reason
 
 CANCELLED = "cancelled"
@@ -30,7 +30,7 @@ def failure(text: str, code: int = 0, subcode: int = 0) -> Report:
     return Report(Phase.FAILED, reason=Reason(text, code, subcode))
 
 
-class Cluster(ABC):
+class Cluster(Executor):
     """Calls block, and are made one at a time. Any may raise Unreachable, or OSError.
 
     `start` reports a run as GONE if the cluster has no room for it yet. If it raises, `glance` and

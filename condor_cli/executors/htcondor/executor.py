@@ -85,12 +85,13 @@ class HTCondorExecutor(Cluster):
         missing = [e for e in entries if e.token not in ads and e.handle and not _is_over(e)]
         past = self._history(missing) if missing else {}
         self._fetch([(e, ads[e.token]) for e in entries if e.token in ads and not _is_over(e)])
-        return [
-            self._evidence(entry)
-            or (self._listed(entry, ads[entry.token]) if entry.token in ads else None)
-            or (None if entry.token in ads else self._unlisted(entry, past.get(entry.token)))
-            for entry in entries
-        ]
+
+        def judge(entry: Entry) -> Report | None:
+            if entry.token in ads:
+                return self._listed(entry, ads[entry.token])
+            return self._unlisted(entry, past.get(entry.token))
+
+        return [self._evidence(entry) or judge(entry) for entry in entries]
 
     def _fetch(self, listed: list[tuple[Entry, Ad]]) -> None:
         """The result is recorded, so output is fetched once."""

@@ -14,7 +14,7 @@ from condor_cli.classad.ad import Ad
 from condor_cli.classad.expr import Expr
 from condor_cli.errors import UserError
 from condor_cli.executors.clusters.spool import Batch, Entry, read_json
-from condor_cli.executors.interface import Phase, Report, Run
+from condor_cli.executors.interface import Executor, Phase, Report, Run
 from condor_cli.executors.local.executor import LocalExecutor
 from condor_cli.executors.local.reactor import Reactor
 from condor_cli.executors.local.scratch import remove_tree
@@ -51,7 +51,8 @@ def main(folder: str, index: int) -> int:
 
 def _execute(run: Run, scratch: str) -> Report:
     reactor = Reactor()
-    executor = LocalExecutor(reactor, scratch, f"{scratch}/checkpoints", adopt_orphans=True)
+    checkpoints = f"{scratch}/checkpoints"
+    executor: Executor = LocalExecutor(reactor, scratch, checkpoints, adopt_orphans=True)
     reactor.on_signal(signal.SIGTERM, lambda: executor.cancel([run]))
     started = int(time.time())
     executor.start([run])
