@@ -13,14 +13,14 @@ import click
 from condor_cli.commands.dialect import Decorated, option, refused
 from condor_cli.commands.dialect_process import warn
 from condor_cli.config.ignored import ignored_knob_hints
-from condor_cli.dag.files import Sources
-from condor_cli.dag.options import PROGRAM, Options
+from condor_cli.dag.options import Options
 from condor_cli.dag.parser import parse_dag
 from condor_cli.dag.rescue import resume
 from condor_cli.dag.settings import dag_config, read_settings
+from condor_cli.dag.sources import Sources
 from condor_cli.errors import Hint, UserError
 from condor_cli.jobs.ids import job_id
-from condor_cli.jobs.status import REMOVED
+from condor_cli.jobs.status import DAG_PROGRAM, REMOVED
 from condor_cli.store.dags import lock_holder
 
 if TYPE_CHECKING:
@@ -44,7 +44,7 @@ def _accepted(*names: str, why: str, **attributes: Any) -> Any:
 
 
 def _check_program(ctx: click.Context, param: click.Parameter, path: str | None) -> None:
-    if path and os.path.basename(path) != PROGRAM:
+    if path and os.path.basename(path) != DAG_PROGRAM:
         raise UserError(f"-dagman {path} is not supported: the runner drives every DAG itself.")
 
 
@@ -102,7 +102,9 @@ _OPTIONS = (
     _accepted("-debug", why="the .dagman.out file has one level", type=int, metavar="LEVEL"),
     _accepted("-SubmitMethod", why="nodes go straight into the queue", type=int, metavar="0|1"),
     _accepted("-AllowVersionMismatch", why="versions are not compared"),
-    _accepted("-dagman", why=f"it must name {PROGRAM}", metavar="PATH", callback=_check_program),
+    _accepted(
+        "-dagman", why=f"it must name {DAG_PROGRAM}", metavar="PATH", callback=_check_program
+    ),
     refused(
         "-DoRecovery",
         because="A DAG resumes by itself after a crash, and leaves a rescue file when removed.",

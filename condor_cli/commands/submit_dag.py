@@ -21,10 +21,10 @@ from condor_cli.commands.dialect import CondorCommand, option, refused
 from condor_cli.commands.dialect_process import warn
 from condor_cli.commands.options import require_this_pool
 from condor_cli.commands.submit import submit_file
-from condor_cli.dag.files import remove_file
 from condor_cli.dag.launch import leftover_files, with_dag_environment, write_submit_file
 from condor_cli.dag.model import Kind
 from condor_cli.errors import Hint, UserError
+from condor_cli.files import remove_file
 from condor_cli.pool.pool import open_pool
 from condor_cli.text import read_text
 

@@ -79,7 +79,7 @@ def _spooled(job: Ad, folder: str) -> Ad:
     try:
         _transfer(local, folder).send_input()
     except Failure as failure:
-        raise UserError(f"cannot spool: {failure.reason.text.split(' Put it')[0]}") from None
+        raise UserError(f"cannot spool: {failure}") from None
     sent = _stamps(folder)
     with open(f"{folder}.sent", "w", encoding="ascii") as file:
         json.dump(sent, file)

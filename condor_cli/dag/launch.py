@@ -9,12 +9,13 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from condor_cli.dag.dag_commands import inserted_variables
-from condor_cli.dag.files import remove_file, replace_file
-from condor_cli.dag.options import PROGRAM, Options, to_arguments
+from condor_cli.dag.options import Options, to_arguments
 from condor_cli.dag.rescue import set_aside
 from condor_cli.errors import UserError
+from condor_cli.files import remove_file, replace_file
 from condor_cli.jobs.arguments import join_quoted, wrap
 from condor_cli.jobs.environment import join_environment
+from condor_cli.jobs.status import DAG_PROGRAM
 from condor_cli.text import read_text
 from condor_cli.version import CONDOR_VERSION
 
@@ -107,8 +108,8 @@ def _program_path() -> str:
     """The installed command. The runner does its work, but a job's executable must exist."""
     beside = [os.path.dirname(sys.executable), os.path.dirname(sys.argv[0])]
     for place in (*beside, *os.get_exec_path(), os.path.expanduser("~/.local/bin")):
-        if os.path.isfile(path := os.path.abspath(os.path.join(place, PROGRAM))):
+        if os.path.isfile(path := os.path.abspath(os.path.join(place, DAG_PROGRAM))):
             return path
     raise UserError(
-        f"cannot find {PROGRAM}.", remedy="Add the folder of condor-cli's commands to PATH."
+        f"cannot find {DAG_PROGRAM}.", remedy="Add the folder of condor-cli's commands to PATH."
     )

@@ -7,14 +7,6 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from condor_cli.errors import UserError
-from condor_cli.jobs.status import SCHEDULER
-
-PROGRAM = "condor_dagman"
-
-
-def is_dag_job(universe: object, program: object) -> bool:
-    """Given a job's JobUniverse and Cmd."""
-    return universe == SCHEDULER and os.path.basename(str(program)) == PROGRAM
 
 
 class Options(NamedTuple):

@@ -17,7 +17,7 @@ from condor_cli.errors import UserError
 
 if TYPE_CHECKING:
     from condor_cli.config.knobs import Config
-    from condor_cli.dag.files import Sources
+    from condor_cli.dag.sources import Sources
 
 MOST_RESCUE_FILES = 999
 _LONGEST_GAP = 100

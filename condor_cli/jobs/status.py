@@ -30,3 +30,10 @@ UNIVERSE_NUMBERS: Final = {
     "parallel": PARALLEL,
     "vm": VM,
 }
+
+DAG_PROGRAM: Final = "condor_dagman"
+
+
+def is_dag_job(universe: object, program: object) -> bool:
+    """Given a job's JobUniverse and Cmd."""
+    return universe == SCHEDULER and str(program).rpartition("/")[2] == DAG_PROGRAM

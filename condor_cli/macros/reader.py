@@ -18,7 +18,7 @@ from condor_cli.macros.lines import (
     split_statements,
 )
 from condor_cli.macros.table import MacroTable
-from condor_cli.text import encode, read_text
+from condor_cli.text import read_text
 
 MAX_INCLUDE_DEPTH = 20
 MAX_INCLUDES = 10_000
@@ -189,10 +189,9 @@ def _with_arguments(text: str, body: str) -> str:
 
 
 def _save(path: str, text: str, origin: Origin) -> None:
-    partial = f"{path}.{os.getpid()}"
+    from condor_cli.files import replace_file
+
     try:
-        with open(partial, "wb") as file:
-            file.write(encode(text))
-        os.replace(partial, path)
+        replace_file(path, [text])
     except OSError as error:
         raise UserError(f"cannot write {path}: {error.strerror}.", origin) from None

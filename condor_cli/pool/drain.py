@@ -29,7 +29,7 @@ def read_drain(folder: StateFolder) -> Ad:
 
 def write_drain(folder: StateFolder, drain: Ad) -> None:
     """The caller holds the queue's lock. An empty ad ends the drain."""
-    from condor_cli.dag.files import replace_file
+    from condor_cli.files import replace_file
 
     lines = (f"{name} = {unparse(term)}\n" for name, term in drain.items())
     replace_file(folder.file(DRAIN_FILE), lines)

@@ -10,6 +10,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from condor_cli.classad.expr import Term
+from condor_cli.files import replace_file
 from condor_cli.matchmaking.devices import GPUS, device
 from condor_cli.matchmaking.resources import (
     INVENTORY_KNOB,
@@ -94,9 +95,7 @@ def _remembered(
         text = to_json({**cache, name: (command, now, find())})
         found = json.loads(text)[name][2]
         with suppress(OSError):
-            with open(f"{path}.{os.getpid()}", "w", encoding="ascii") as file:
-                file.write(text)
-            os.replace(file.name, path)
+            replace_file(path, [text])
     if isinstance(found, int):
         return counted(name, found)
     devices = [

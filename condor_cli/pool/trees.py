@@ -11,14 +11,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from condor_cli.classad.ad import MISSING, Ad
-from condor_cli.dag.files import remove_file, replace_file
-from condor_cli.dag.options import is_dag_job
 from condor_cli.dag.rescue import rescue_heading, rescue_text
 from condor_cli.errors import Hint
+from condor_cli.files import remove_file, replace_file
 from condor_cli.jobs.holds import Reason
 from condor_cli.jobs.ids import cluster_of, job_id
 from condor_cli.jobs.selection import Selection
-from condor_cli.jobs.status import ACTIVE, HELD, REMOVED
+from condor_cli.jobs.status import ACTIVE, HELD, REMOVED, is_dag_job
 from condor_cli.jobs.transitions import Action
 from condor_cli.pool.transaction import Outcome
 from condor_cli.store import dags

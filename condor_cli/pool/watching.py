@@ -10,10 +10,10 @@ from itertools import groupby
 from typing import NamedTuple, cast
 
 from condor_cli.classad.ad import Ad
-from condor_cli.dag.options import is_dag_job
 from condor_cli.jobs import status
 from condor_cli.jobs.ids import JobId, cluster_of, cluster_span
 from condor_cli.jobs.selection import Selection
+from condor_cli.jobs.status import is_dag_job
 from condor_cli.pool.pool import Pool
 from condor_cli.store.jobs import JobTable
 from condor_cli.userlog.reader import LogReader

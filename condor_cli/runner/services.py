@@ -44,8 +44,8 @@ SERVICES = (
     Registration("condor_cli.runner.local_jobs", "LocalJobs"),
     Registration("condor_cli.runner.slotless", "SlotlessJobs"),
     Registration("condor_cli.runner.dags.service", "DagService", SCHEDULER),
-    Registration("condor_cli.runner.negotiator", "Negotiator"),
-    Registration("condor_cli.runner.negotiator_sites", "SiteMatching", GRID),
+    Registration("condor_cli.runner.negotiator.service", "Negotiator"),
+    Registration("condor_cli.runner.negotiator.sites", "SiteMatching", GRID),
     Registration("condor_cli.runner.grid.service", "GridService", GRID),
 )
 

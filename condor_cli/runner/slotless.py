@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import heapq
-import os
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -11,7 +10,7 @@ from condor_cli.classad.ad import MISSING, Ad
 from condor_cli.classad.expr import Expr
 from condor_cli.executors.interface import Exit
 from condor_cli.jobs.ids import JobId
-from condor_cli.jobs.status import IDLE, LOCAL, SCHEDULER
+from condor_cli.jobs.status import IDLE, LOCAL, SCHEDULER, is_dag_job
 from condor_cli.jobs.transitions import Action
 from condor_cli.runner.exits import job_exited
 from condor_cli.runner.services import Runner, Service
@@ -50,7 +49,7 @@ class SlotlessJobs(Service):
             return
         columns = jobs.ids, statuses, universes, jobs.values("JobPrio"), jobs.values("Cmd")
         for job, status, universe, priority, program in zip(*columns, strict=True):
-            is_dag = universe == SCHEDULER and os.path.basename(str(program)) == "condor_dagman"
+            is_dag = is_dag_job(universe, program)
             if status == IDLE and isinstance(universe, int) and universe in _KINDS and not is_dag:
                 order = -priority if isinstance(priority, (int, float)) else 0
                 if self._queued.get(job) != order:

@@ -113,7 +113,7 @@ def test_ctrl_c_ends_a_waiting_tool_quietly_and_spares_the_runner(terminal, jobs
 def is_waiting(process):
     tool = psutil.Process(process.pid)
     assert process.poll() is None, process.communicate()
-    return tool.status() == psutil.STATUS_SLEEPING and tool.cpu_times().user > 0.02
+    return tool.status() == psutil.STATUS_SLEEPING and "bash" not in tool.name()
 
 
 @pytest.fixture

@@ -15,6 +15,7 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 from condor_cli.executors.interface import Exit, Phase, Report, Usage
+from condor_cli.files import replace_file
 from condor_cli.jobs.holds import Reason
 
 _MANIFEST = "manifest"
@@ -22,12 +23,7 @@ _MANIFEST = "manifest"
 
 def write_json(path: str, content: object, *, durable: bool = False) -> None:
     """Readers, on other hosts too, see all of the file or none."""
-    with open(path + ".new", "w", encoding="ascii") as file:
-        json.dump(content, file)
-        if durable:
-            file.flush()
-            os.fsync(file.fileno())
-    os.rename(path + ".new", path)
+    replace_file(path, [json.dumps(content)], durable)
 
 
 def read_json(path: str) -> Any:

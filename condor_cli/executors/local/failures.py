@@ -12,14 +12,14 @@ from condor_cli.jobs.holds import HoldCode, Reason
 class Failure(Exception):
     """The job is to be held."""
 
-    def __init__(self, text: str, code: int, subcode: int = 0) -> None:
-        super().__init__(text)
-        self.reason = Reason(text, code, subcode)
+    def __init__(self, cause: str, code: int, subcode: int = 0, remedy: str = "") -> None:
+        super().__init__(cause)
+        self.reason = Reason(f"{cause} {remedy}".rstrip(), code, subcode)
 
 
 def failed_to(action: str, error: OSError, code: int, remedy: str = "") -> Failure:
     text = f"Failed to {action}: {error.strerror or error} (errno {error.errno or 0})."
-    return Failure(f"{text} {remedy}".rstrip(), code, error.errno or 0)
+    return Failure(text, code, error.errno or 0, remedy)
 
 
 def reason_for(error: Exception) -> Reason:

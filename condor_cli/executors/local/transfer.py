@@ -186,17 +186,19 @@ class Transfer:
             text = f"The job's {direction} files exceed max_transfer_{direction}_mb = {megabytes}."
             raise Failure(text, exceeded) from None
         except OSError as error:
-            text = f"Transfer {direction} files failure: {self._describe(error, direction)}"
-            raise Failure(text, failed, error.errno or 0) from error
+            raise self._failure(error, direction, failed) from error
 
-    def _describe(self, error: OSError, direction: str) -> str:
+    def _failure(self, error: OSError, direction: str, code: int) -> Failure:
         path, sandbox = str(error.filename), self._layout.scratch + os.sep
-        text = f"'{path.removeprefix(sandbox)}': {error.strerror} (errno {error.errno})."
+        cause = f"'{path.removeprefix(sandbox)}': {error.strerror} (errno {error.errno})."
         if error.errno != errno.ENOENT:
-            return text
-        if direction == "output" and path.startswith(sandbox):
-            return f"{text} The job ended without making it: see its standard error."
-        return f"{text} Put it there, then release the job."
+            remedy = ""
+        elif direction == "output" and path.startswith(sandbox):
+            remedy = "The job ended without making it: see its standard error."
+        else:
+            remedy = "Put it there, then release the job."
+        cause = f"Transfer {direction} files failure: {cause}"
+        return Failure(cause, code, error.errno or 0, remedy)
 
 
 def _expand(entry: str, base: str, *, keep_path: bool) -> list[tuple[str, str]]:

@@ -7,11 +7,11 @@ import time
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
-from condor_cli.dag.files import Sources
 from condor_cli.dag.graph import parent_names
 from condor_cli.dag.launch import literal, write_submit_file
 from condor_cli.dag.model import Dag, Kind, Node
 from condor_cli.dag.parser import parse_dag
+from condor_cli.dag.sources import Sources
 from condor_cli.errors import Hint, Origin, UserError
 from condor_cli.pool.submission import stage_submission
 from condor_cli.submit.description import Description, Submitter

@@ -8,9 +8,9 @@ from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, Protocol
 
-from condor_cli.dag.files import append_text, replace_file
 from condor_cli.errors import UserError
 from condor_cli.executors.interface import Exit
+from condor_cli.files import append_text, replace_file
 from condor_cli.jobs.holds import HoldCode, Reason
 from condor_cli.jobs.status import ACTIVE, IDLE, REMOVED, RUNNING
 from condor_cli.jobs.transitions import Action

@@ -8,8 +8,8 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from condor_cli.dag.files import append_text
 from condor_cli.dag.states import JOB_REMOVED, State, describe_failure
+from condor_cli.files import append_text
 from condor_cli.jobs.ids import JobId, format_id
 from condor_cli.version import CONDOR_PLATFORM, CONDOR_VERSION
 

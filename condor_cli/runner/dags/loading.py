@@ -9,12 +9,12 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
 from condor_cli.dag import rescue
-from condor_cli.dag.files import Sources
 from condor_cli.dag.launch import with_dag_environment
 from condor_cli.dag.model import ORDINARY, Dag
 from condor_cli.dag.options import Options, from_arguments
 from condor_cli.dag.parser import parse_dag
 from condor_cli.dag.settings import Settings, dag_config, read_settings
+from condor_cli.dag.sources import Sources
 from condor_cli.dag.states import Progress, Record
 from condor_cli.dag.workflow import Workflow
 from condor_cli.jobs.arguments import job_arguments

@@ -11,10 +11,10 @@ from itertools import count
 from typing import TYPE_CHECKING
 
 from condor_cli.dag import reports
-from condor_cli.dag.files import remove_file, replace_file
 from condor_cli.dag.rescue import describe_progress, rescue_heading
 from condor_cli.dag.states import Stage
 from condor_cli.errors import UserError
+from condor_cli.files import remove_file, replace_file
 from condor_cli.jobs.status import HELD
 from condor_cli.text import read_text
 

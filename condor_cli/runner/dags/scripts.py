@@ -10,8 +10,8 @@ from functools import partial
 from itertools import count
 from typing import TYPE_CHECKING, NamedTuple
 
-from condor_cli.dag.files import remove_file
 from condor_cli.dag.scripts import script_command
+from condor_cli.files import remove_file
 from condor_cli.jobs.ids import JobId, job_id
 from condor_cli.store.outbox import post_events
 from condor_cli.text import encode

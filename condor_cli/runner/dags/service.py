@@ -6,10 +6,9 @@ import time
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from condor_cli.dag.options import is_dag_job
 from condor_cli.jobs.holds import HoldCode, Reason
 from condor_cli.jobs.ids import PROC_BITS, JobId, cluster_of, job_id, proc_of
-from condor_cli.jobs.status import COMPLETED, HELD, IDLE, SCHEDULER
+from condor_cli.jobs.status import COMPLETED, HELD, IDLE, SCHEDULER, is_dag_job
 from condor_cli.jobs.transitions import Action
 from condor_cli.pool.trees import hold_for_tree, remove_tree, tree_hold_of
 from condor_cli.runner.dags.driver import EXECUTOR, Driver

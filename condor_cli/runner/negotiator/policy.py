@@ -16,7 +16,7 @@ from condor_cli.matchmaking.machine import Lease
 from condor_cli.matchmaking.preemption import Incumbent, SlotPolicy, Successor, choose_successors
 from condor_cli.matchmaking.tenancy import as_waiting, retirement_left, show_job
 from condor_cli.pool.drain import DRAINED
-from condor_cli.runner.negotiator_pace import Pace
+from condor_cli.runner.negotiator.pace import Pace
 from condor_cli.store.machines import write_lease
 
 if TYPE_CHECKING:

@@ -1,4 +1,4 @@
-"""Reading a DAG's files, and writing those that tell of it."""
+"""Writing and removing files."""
 
 from __future__ import annotations
 
@@ -6,21 +6,7 @@ import os
 from collections.abc import Iterable
 from contextlib import suppress
 
-from condor_cli.errors import Origin
-from condor_cli.text import encode, read_text
-
-
-class Sources:
-    """The text of a DAG's files, each read once. With the same `texts`, it is the same DAG."""
-
-    def __init__(self, folder: str, texts: dict[str, str] | None = None) -> None:
-        self.folder = folder
-        self.texts = texts or {}
-
-    def read(self, name: str, where: Origin | None = None) -> str:
-        if name not in self.texts:
-            self.texts[name] = read_text(os.path.join(self.folder, name), where)
-        return self.texts[name]
+from condor_cli.text import encode
 
 
 def replace_file(path: str, pieces: Iterable[str], durable: bool = False) -> None:
@@ -29,7 +15,7 @@ def replace_file(path: str, pieces: Iterable[str], durable: bool = False) -> Non
     if os.path.exists(path) and not os.path.isfile(path):  # such as /dev/null
         append_text(path, "".join(pieces))
         return
-    draft = path + ".tmp"
+    draft = f"{path}.{os.getpid()}.tmp"
     try:
         with open(draft, "wb") as file:
             file.writelines(map(encode, pieces))

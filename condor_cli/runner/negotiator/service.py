@@ -21,8 +21,8 @@ from condor_cli.matchmaking.slot_ads import ADDRESS
 from condor_cli.matchmaking.tenancy import as_running, new_lease
 from condor_cli.pool.drain import apply_drain
 from condor_cli.pool.hardware import find_hardware
-from condor_cli.runner.negotiator_pace import Pace
-from condor_cli.runner.negotiator_policy import SlotWatch
+from condor_cli.runner.negotiator.pace import Pace
+from condor_cli.runner.negotiator.policy import SlotWatch
 from condor_cli.runner.services import Runner, Service
 from condor_cli.store.machines import delete_lease, end_rests, read_leases, write_lease
 
