@@ -77,10 +77,10 @@ def test_an_interrupted_script_runs_again(terminal, dags):
 
 
 def test_a_dag_that_cannot_write_its_rescue_file_is_held_until_it_can(terminal, dags):
-    terminal.out("touch b.broken; mkdir -p w.dag.rescue001.tmp/x")
+    terminal.out("touch b.broken; ln -s unmade/rescue w.dag.rescue001")
     dags.start("JOB a step.sub\nJOB b step.sub")
     terminal.await_output("condor_q 1 -af JobStatus HoldReasonCode", "5 7")
-    terminal.out("rm -r w.dag.rescue001.tmp; condor_release 1")
+    terminal.out("mkdir unmade; condor_release 1")
     dags.finish()
     assert "DONE a" in terminal.read("w.dag.rescue001")
     assert dags.outcome() == "1"
