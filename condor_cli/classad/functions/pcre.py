@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import sys
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
@@ -12,6 +13,7 @@ from condor_cli.text import encode
 
 _FIRST_LIMIT = 1.0  # seconds for one match
 _LATER_LIMIT = 0.002  # once a pattern has run away, since it may be tried on many more rows
+_SHORT_TEXT = 500  # one repeat takes at most the square of this in steps
 _MAX_REPEATS = 200_000  # the engine unrolls counted repeats, and nested ones multiply
 
 _FLAGS = {"i": re.IGNORECASE, "m": re.MULTILINE, "s": re.DOTALL, "x": re.VERBOSE}
@@ -31,30 +33,47 @@ class BadPattern(Exception):
 
 
 class Pattern:
+    """Python's own engine is far quicker to load and to call, but has no time limit.
+
+    It gets the patterns that read alike in both dialects, on texts where they cannot run away.
+    """
+
     def __init__(self, text: str, options: str) -> None:
-        flags = sum(flag for letter, flag in _FLAGS.items() if letter in options.lower())
-        source = to_bytes(text)
-        self._limit: dict[str, float] = {}
-        if re.search(r"[\\(\[{*+?]", source):
-            self._compiled = _compile_fully(source, flags)
-            self._limit["timeout"] = _FIRST_LIMIT
-        else:  # it cannot run away, and the dialects agree, so spare the slow import
-            self._compiled = re.compile(source.encode("latin-1"), flags)
+        self._flags = sum(flag for letter, flag in _FLAGS.items() if letter in options.lower())
+        self._source = to_bytes(text)
+        self._seconds = _FIRST_LIMIT
+        self._longest_plain = -1
+        repeats = sum(map(self._source.count, "*+?"))
+        if repeats > 1 or re.search(r"[(\[{]|\\(?![.d])", self._source):
+            self._full = _compile_fully(self._source, self._flags)
+        else:
+            self._full = None
+            self._plain = re.compile(self._source.encode("latin-1"), self._flags)
+            self._longest_plain = _SHORT_TEXT if repeats else sys.maxsize
 
     def search(self, text: str) -> bool:
+        if len(text) <= self._longest_plain:
+            return self._plain.search(encode(text)) is not None
         try:
-            return self._compiled.search(encode(text), **self._limit) is not None
+            return self._engine().search(encode(text), timeout=self._seconds) is not None
         except (TimeoutError, MemoryError):
             raise self._ran_away() from None
 
     def matches(self, text: str) -> Iterator[re.Match[bytes]]:
+        if len(text) <= self._longest_plain:
+            yield from self._plain.finditer(encode(text))
+            return
         try:
-            yield from self._compiled.finditer(encode(text), **self._limit)
+            yield from self._engine().finditer(encode(text), timeout=self._seconds)
         except (TimeoutError, MemoryError):
             raise self._ran_away() from None
 
+    def _engine(self) -> Any:
+        self._full = self._full or _compile_fully(self._source, self._flags)
+        return self._full
+
     def _ran_away(self) -> BadPattern:
-        self._limit["timeout"] = _LATER_LIMIT
+        self._seconds = _LATER_LIMIT
         return BadPattern()
 
 
