@@ -15,6 +15,7 @@ from scenarios import Step
 from systems import Timing
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
+FOR_SCALE = "For scale"
 BEGIN, END = "<!-- measured: begin -->", "<!-- measured: end -->"
 
 
@@ -61,7 +62,10 @@ def tables(rows: list[Row], python_seconds: float) -> str:
     for section, group in groupby(rows, lambda row: row.section):
         members = list(group)
         compared = members[0].theirs is not None
-        heads = ["Work", "condor-cli", *(["HTCondor", "Speed-up", "Target"] if compared else [])]
+        heads = [
+            "Work",
+            *(["condor-cli", "HTCondor", "Speed-up", "Target"] if compared else ["Time"]),
+        ]
         lines += [f"### {section}", "", _cells(heads), _cells(["---"] * len(heads))]
         for row in members:
             cells = [row.step.label, duration(row.ours.seconds)]
@@ -72,7 +76,7 @@ def tables(rows: list[Row], python_seconds: float) -> str:
         memory = ["Peak memory of any one process", f"{max(r.ours.kib for r in members) >> 10} MB"]
         if compared:
             memory += [f"{max(r.theirs.kib for r in members if r.theirs) >> 10} MB", "", ""]
-        lines += [_cells(memory), ""]
+        lines += [_cells(memory), ""] if section != FOR_SCALE else [""]
     return "\n".join(lines)
 
 

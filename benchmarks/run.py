@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 
 import click
-from report import Row, publish, tables
+from report import FOR_SCALE, Row, publish, tables
 from scenarios import SCENARIOS, YARDSTICKS, Scenario
 from systems import condor_cli, htcondor, measure
 
@@ -20,7 +20,7 @@ def main(names: tuple[str, ...], alone: bool) -> None:
             print(f"{scenario.name}...", file=sys.stderr, flush=True)
             rows += _rows(scenario, compared=scenario.compared and not alone)
     yardsticks = [step for step in YARDSTICKS if not names or "python" in step.command]
-    rows += _rows(Scenario("yardsticks", "For scale", {}, yardsticks), compared=False)
+    rows += _rows(Scenario("yardsticks", FOR_SCALE, {}, yardsticks), compared=False)
     python_seconds = rows[-1].ours.seconds
     print(tables(rows, python_seconds))
 

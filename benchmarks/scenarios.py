@@ -73,6 +73,11 @@ def large_queue(name: str, jobs: int, *, compared: bool) -> Scenario:
             repeat=5,
         ),
         Step(
+            "`-constraint` with groups in the expression",
+            """condor_q -constraint 'regexp("^s(12|34)[0-9]+7$", Sample)' -af Seed""",
+            repeat=5,
+        ),
+        Step(
             "`-constraint` through other attributes",
             "condor_q -constraint 'Seed * 1024 > RequestDisk && Seed % 500 == 0' -af Seed",
             repeat=5,
