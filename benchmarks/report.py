@@ -15,6 +15,7 @@ from scenarios import Step
 from systems import Timing
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
+_CAPTION = "HTCondor's time divided by ours (logarithmic); queries are of 100,000 jobs"
 FOR_SCALE = "For scale"
 BEGIN, END = "<!-- measured: begin -->", "<!-- measured: end -->"
 
@@ -93,7 +94,7 @@ def chart(rows: list[Row]) -> str:
         f'<svg xmlns="http://www.w3.org/2000/svg" width="800" height="{height}"'
         ' font-family="sans-serif" font-size="12">',
         f'<rect width="800" height="{height}" fill="white"/>',
-        f'<text x="{axis}" y="18" text-anchor="middle">HTCondor\'s time divided by ours</text>',
+        f'<text x="{axis}" y="18" text-anchor="middle">{_CAPTION}</text>',
     ]
     for number, (row, speedup) in enumerate(bars):
         top, length = 30 + number * pitch, decade * math.log10(speedup)
