@@ -1,24 +1,48 @@
-"""A short way from the name of one of our modules to its bytecode.
+"""Shortcuts in loading modules, which is most of a short command's time."""
 
-Python asks several finders for each module, lists each package's folder, and works out the same
-paths twice. For the small modules of a command, that takes longer than running them. Whatever is
-out of the ordinary, such as stale bytecode or a zipped package, is left to Python.
-"""
-
+import importlib
 import marshal
 import os
 import sys
 from collections.abc import Sequence
 from importlib.machinery import ModuleSpec, SourceFileLoader
 from importlib.util import MAGIC_NUMBER
-from types import CodeType
+from types import CodeType, ModuleType
 
 _BYTECODE_SUFFIX = f".{sys.implementation.cache_tag}.pyc"
 _READ_BYTES = 1 << 16
 
 
+def import_deferring(library: str, needed_later: str) -> None:
+    """Import a library, but one of the modules that it imports only when it first uses that one."""
+    stand_in = _Deferred(needed_later)
+    sys.modules.setdefault(needed_later, stand_in)
+    try:
+        importlib.import_module(library)
+    finally:
+        stand_in.withdraw()
+
+
+class _Deferred(ModuleType):
+    """Passes for a module. That of `importlib.util.LazyLoader` is loaded by any `import` of it."""
+
+    def __getattr__(self, name: str) -> object:
+        self.withdraw()
+        return getattr(importlib.import_module(self.__name__), name)
+
+    def withdraw(self) -> None:
+        """Let later imports get the real module."""
+        if sys.modules.get(self.__name__) is self:
+            del sys.modules[self.__name__]
+
+
 class OwnModuleFinder:
-    """An entry for `sys.meta_path`."""
+    """An entry for `sys.meta_path`: a short way from the name of one of our modules to its code.
+
+    Python asks several finders for each module, lists each package's folder, and works out the
+    same paths twice. For our small modules, that takes longer than running them. Whatever is out
+    of the ordinary, such as stale bytecode or a zipped package, is left to Python.
+    """
 
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: object = None

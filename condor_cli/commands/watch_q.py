@@ -38,7 +38,7 @@ def _listing(name: str, metavar: str, help: str) -> Decorator:
 
 
 def _switch(name: str, default: bool | None, help: str) -> Decorator:
-    return click.option(f"-{name}/-no-{name}", name.replace("-", "_"), default=default, help=help)
+    return option(f"-{name}/-no-{name}", name.replace("-", "_"), default=default, help=help)
 
 
 class _ExitCondition(NamedTuple):

@@ -86,6 +86,16 @@ def modules_after(program):
     return set(subprocess.check_output([sys.executable, "-c", listing], text=True).split())
 
 
+def test_click_gets_inspect_when_it_needs_it_and_others_get_the_real_one():
+    assert "inspect" not in modules_after("import condor_cli.commands.q.command")
+    program = """
+from condor_cli.commands.hold import main
+import click, inspect
+assert type(inspect) is type(click) and click.core.inspect.cleandoc is inspect.cleandoc
+"""
+    assert "inspect" in modules_after(program.strip())
+
+
 def test_short_commands_load_no_large_library():
     commands = ("submit.command", "q.command", "status.command", "hold", "wait", "reschedule")
     loaded = modules_after("; ".join(f"import condor_cli.commands.{name}" for name in commands))

@@ -3,7 +3,7 @@
     @click.command("condor_x", cls=CondorCommand)
     @option("-t[erse]", is_flag=True, help="...")          # -t, -te, ... -terse, --terse
     @option("-ho[ld]", "-held", "held", is_flag=True)      # aliases, then the parameter's name
-    @click.option("-reason", metavar="TEXT")               # no brackets: any unambiguous prefix
+    @option("-reason", metavar="TEXT")                     # no brackets: any unambiguous prefix
     @option("-all[]", "everything", is_flag=True)          # never abbreviated
     @option("-w[ide]", takes=0, modifiers="WIDTH")         # -wide:80     -> Use | None
     @option("-ec[ho]", takes=OPTIONAL)                     # a value, unless an option follows
@@ -74,10 +74,12 @@ class CondorOption(click.Option):
         takes: int | Literal["optional", "words", "rest"] | None = None,
         modifiers: str | None = None,
         refusal: str | None = None,
+        help: str | None = None,
         **attributes: Any,
     ) -> None:
         names = [text.replace("[", "").replace("]", "") for text in declarations]
         super().__init__(names, **attributes)
+        self.help = help  # given to Click, it would load `inspect` to dedent this one line
         self.shortest = {
             name: text.index("[")
             for name, text in zip(names, declarations, strict=True)
