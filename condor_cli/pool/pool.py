@@ -162,6 +162,8 @@ class Pool:
                 self.wake_runner()
             except (UserError, OSError) as error:
                 hints.append(_postponed("the change is made, but no runner was started", error))
+        if not self.runner_pid():
+            database.empty_wal()
         self._warn_of(hints)
 
     def is_off(self) -> bool:

@@ -98,6 +98,7 @@ class RunnerLoop:
         self._serve()
         self._sweep_outbox()
         self._events.wait_while(lambda: self._couriers.is_busy, _PARTING_SECONDS)
+        self._pool.database.empty_wal()
 
     def is_at_work(self) -> bool:
         return self._host is not None and self._host.busy()

@@ -25,6 +25,7 @@ _TRY_PAUSE = 0.001
 _SIGNATURE_BYTES = 64
 _OLDEST_SQLITE = (3, 24)
 _WAL_BYTES_KEPT = 16 << 20
+_WAL_BYTES_LEFT = 1 << 20  # when no runner stays; each MiB adds half a millisecond to a command
 # SQLITE_ERROR. Our statements are sound, so one that fails has met a schema that is not ours.
 _STATEMENT_FAILED = 1
 # The same failures by their wording, as Python 3.10 does not give SQLite's error code.
@@ -86,6 +87,19 @@ class Database:
                 last.callback(reader.close)
                 reader.execute("PRAGMA user_version").fetchall()
             self._opened.close()
+
+    def empty_wal(self) -> None:
+        """Move a long write-ahead log into the database, unless that would mean waiting.
+
+        A process that finds the database unopened reads the whole log, and only adds to it.
+        """
+        with suppress(OSError, StoreError):
+            if os.path.getsize(self.path + "-wal") > _WAL_BYTES_LEFT:
+                self.execute("PRAGMA busy_timeout = 0")
+                try:
+                    self.rows("PRAGMA wal_checkpoint(TRUNCATE)")
+                finally:
+                    self.execute(f"PRAGMA busy_timeout = {_BUSY_SECONDS * 1000}")
 
     def check_format(self) -> None:
         if self.scalar("PRAGMA user_version") != FORMAT_VERSION:

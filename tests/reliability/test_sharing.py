@@ -3,6 +3,7 @@
 import fcntl
 
 import pytest
+from support.terminal import wait_until
 
 HELD = "executable = /bin/true\nhold = true\nlog = log\n"
 
@@ -39,3 +40,24 @@ def test_a_folder_in_use_on_another_host_is_refused_until_it_is_free(terminal):
         fcntl.flock(lock, fcntl.LOCK_SH)
         assert "in use on the host elsewhere" in terminal.error("condor_q")
     assert terminal.submit(HELD + "queue") == 1
+
+
+def test_commands_without_a_runner_leave_no_long_write_ahead_log(terminal):
+    terminal.write("site.ad", f'Name = "site"\nBallast = "{"x" * 400_000}"\n')
+    for number in range(6):
+        terminal.out(f"sed 's/xxx/{number}/g' site.ad | condor_advertise UPDATE_STARTD_AD")
+        assert (terminal.state / "queue.db-wal").stat().st_size <= 2**20
+    assert terminal.out("condor_status site -af 'substr(Ballast, 0, 2)'") == "55\n"
+
+
+def test_a_runner_that_leaves_empties_a_long_write_ahead_log(terminal):
+    terminal.configure(RUNNER_LINGER_TIME=0)
+    wal = terminal.state / "queue.db-wal"
+    terminal.submit("executable = /bin/sleep\narguments = 1000\nqueue\n")
+    terminal.await_output("condor_q -af JobStatus", "2\n")
+    terminal.submit(f'{HELD}+Ballast = "{"x" * 2_000_000}"\nqueue\n')
+    assert wal.stat().st_size > 2_000_000
+    terminal.out("condor_rm 1")
+    wait_until(lambda: not terminal.runner_pid())
+    assert wal.stat().st_size == 0
+    assert terminal.out("condor_q -af 'size(Ballast)'") == "2000000\n"
