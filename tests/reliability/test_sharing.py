@@ -47,17 +47,17 @@ def test_commands_without_a_runner_leave_no_long_write_ahead_log(terminal):
     for number in range(6):
         terminal.out(f"sed 's/xxx/{number}/g' site.ad | condor_advertise UPDATE_STARTD_AD")
         assert (terminal.state / "queue.db-wal").stat().st_size <= 2**20
-    assert terminal.out("condor_status site -af 'substr(Ballast, 0, 2)'") == "55\n"
+    assert terminal.out("condor_status site -af 'substr(Ballast, 0, 2)'") == "55"
 
 
 def test_a_runner_that_leaves_empties_a_long_write_ahead_log(terminal):
     terminal.configure(RUNNER_LINGER_TIME=0)
     wal = terminal.state / "queue.db-wal"
     terminal.submit("executable = /bin/sleep\narguments = 1000\nqueue\n")
-    terminal.await_output("condor_q -af JobStatus", "2\n")
+    terminal.await_output("condor_q -af JobStatus", "2")
     terminal.submit(f'{HELD}+Ballast = "{"x" * 2_000_000}"\nqueue\n')
     assert wal.stat().st_size > 2_000_000
     terminal.out("condor_rm 1")
     wait_until(lambda: not terminal.runner_pid())
     assert wal.stat().st_size == 0
-    assert terminal.out("condor_q -af 'size(Ballast)'") == "2000000\n"
+    assert terminal.out("condor_q -af 'size(Ballast)'") == "2000000"
