@@ -43,7 +43,7 @@ def test_a_folder_in_use_on_another_host_is_refused_until_it_is_free(terminal):
 
 
 def test_commands_without_a_runner_leave_no_long_write_ahead_log(terminal):
-    terminal.write("site.ad", f'Name = "site"\nBallast = "{"x" * 400_000}"\n')
+    terminal.write("site.ad", f'Name = "site"\nBallast = "{"x" * 1_200_000}"\n')
     for number in range(6):
         terminal.out(f"sed 's/xxx/{number}/g' site.ad | condor_advertise UPDATE_STARTD_AD")
         assert (terminal.state / "queue.db-wal").stat().st_size <= 2**20
