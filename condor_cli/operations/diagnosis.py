@@ -32,7 +32,6 @@ from condor_cli.matchmaking.expansion import MARK, awaits_site
 from condor_cli.matchmaking.negotiation import Negotiation
 from condor_cli.matchmaking.placement import Placer
 from condor_cli.matchmaking.sites import attributes_read
-from condor_cli.matchmaking.slots import Slot
 from condor_cli.operations.start_failures import LIFT_LIMITS, REPAIR, start_failures
 from condor_cli.pool import wakeup
 from condor_cli.pool.collector import MACHINE, load_machine
@@ -152,22 +151,21 @@ class Diagnosis:
             return [*findings, _without_slot(job)]
         if job.integer("JobUniverse") == GRID:
             return findings + self._waiting_for_site(job, analysis)
-        slots = [each.slot for each in analysis.willing(ours=True) if each.slot]
-        if slots:
-            findings += self._waiting_for_slot(identifier, job, analysis, slots)
+        if analysis.willing_here:
+            findings += self._waiting_for_slot(identifier, job, analysis)
         return findings
 
     def _waiting_for_slot(
-        self, identifier: JobId, job: Ad, analysis: MatchAnalysis, slots: list[Slot]
+        self, identifier: JobId, job: Ad, analysis: MatchAnalysis
     ) -> list[Finding]:
-        placer, now = self.placer, self.now
+        placer, now, slots = self.placer, self.now, analysis.willing_here
         if impossible := impossible_limits(placer, job, now):
             return impossible
         findings = []
         most = self._pool.config.of_runner.integer("MAX_JOBS_RUNNING")
         if len(placer.machine.claims) >= most:
             findings.append(Finding(f"MAX_JOBS_RUNNING is {most}, and that many jobs are running"))
-        if not any(each.slot and verdict == AVAILABLE for each, verdict in analysis.verdicts):
+        if not analysis.has_room_here:
             findings += shortages(placer, job, slots, now)
         if slots[0].id not in self._lines:
             self._lines[slots[0].id] = WaitingLine(
@@ -179,9 +177,9 @@ class Diagnosis:
     def _waiting_for_site(self, job: Ad, analysis: MatchAnalysis) -> list[Finding]:
         if not awaits_site(job):
             return [Finding(f"It has been sent to {job.text('MATCH_EXP_GridResource')}")]
-        if all(each.slot for each, _ in analysis.verdicts):
+        if not analysis.has_advertised:
             return [Finding("No site is advertised", (), "Send a site's ad with condor_advertise.")]
-        if not analysis.willing(ours=False):
+        if not analysis.willing_elsewhere:
             return []
         interval = self._pool.config.of_runner.integer("NEGOTIATOR_INTERVAL")
         problem = f"It waits for a site's next cycle, which comes every {interval} seconds"

@@ -47,6 +47,11 @@ class WithAttribute(AdTable):
         ad[self._name] = self._value
         return ad
 
+    def ads(self) -> Iterator[Ad]:
+        for ad in self.table.ads():  # which may fetch its records together
+            ad[self._name] = self._value
+            yield ad
+
     @property
     def groups(self) -> list[AdGroup]:
         return list(map(self._extended, self.table.groups))

@@ -7,6 +7,7 @@ import textwrap
 import time
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 
 from condor_cli.classad.ad import Ad
 from condor_cli.classad.expr import unparse
@@ -74,7 +75,7 @@ def _show_job(report: JobDiagnosis, better: bool, now: int) -> None:
     label = f"{cluster:03}.{proc:03}: "
     status = job.integer("JobStatus")
     if analysis:
-        counts = analysis.counts()
+        counts = analysis.counts
         if better or not (counts[AVAILABLE] or counts[BUSY]):
             _write(_conditions(f"{cluster}.{proc:03}", job, analysis, now))
         _write(_summary(label, analysis))
@@ -92,6 +93,7 @@ def _show_job(report: JobDiagnosis, better: bool, now: int) -> None:
     _show_findings(f"{name} is waiting:", waiting, colour="cyan")
 
 
+@lru_cache(maxsize=256)
 def _wrapped(text: str) -> list[str]:
     # Lines break only after an operator, never inside a clause.
     parts = text.replace(" ", "\0").replace("&&\0", "&& ").replace("||\0", "|| ")
@@ -117,12 +119,11 @@ def _conditions(name: str, job: Ad, analysis: MatchAnalysis, now: int) -> Iterat
 
 
 def _summary(label: str, analysis: MatchAnalysis) -> Iterator[str]:
-    counts = analysis.counts()
-    machines = {each.current.text("Machine") for each, _ in analysis.verdicts}
+    counts = analysis.counts
     yield ""
     yield (
         f"{label} Run analysis summary ignoring user priority.  "
-        f"Of {len(analysis.verdicts)} slots on {len(machines)} machines,"
+        f"Of {counts.total()} slots on {analysis.machines} machines,"
     )
     yield f"{counts[REJECTED]:7} slots are rejected by your job's requirements"
     yield f"{counts[REFUSING]:7} slots reject your job because of their own requirements"
@@ -130,16 +131,17 @@ def _summary(label: str, analysis: MatchAnalysis) -> Iterator[str]:
     if counts[BUSY]:
         yield f"{counts[BUSY]:7} slots would match if drained"
     yield ""
-    if counts[REJECTED] == len(analysis.verdicts):
+    if counts[REJECTED] == counts.total():
         yield from ("WARNING:  Be advised:", "   No machines matched the job's constraints", "")
 
 
 def _advertised_matches(name: str, job: Ad, analysis: MatchAnalysis) -> list[str]:
-    names = [each.current.text("Name") for each in analysis.willing(ours=False)]
-    if not names:
+    slots = analysis.willing_elsewhere
+    if not slots:
         return []
-    more = f" and {len(names) - _SLOTS_NAMED} more" if len(names) > _SLOTS_NAMED else ""
-    line = f"{name} would match the advertised {', '.join(names[:_SLOTS_NAMED])}{more}."
+    names = ", ".join(slot.text("Name") for slot in slots[:_SLOTS_NAMED])
+    more = f" and {len(slots) - _SLOTS_NAMED} more" if len(slots) > _SLOTS_NAMED else ""
+    line = f"{name} would match the advertised {names}{more}."
     is_grid = job.integer("JobUniverse") == GRID
     return [line, ""] if is_grid else [line, "Only grid jobs are started on advertised slots.", ""]
 
@@ -179,7 +181,7 @@ def _summary_table(reports: Iterable[JobDiagnosis], slots: int) -> Iterator[str]
         yield line(headings.split("|"))
     yield line(["-" * width for width in _SUMMARY_WIDTHS])
     for report in reports:
-        counts = report.analysis.counts() if report.analysis else Counter()
+        counts = report.analysis.counts if report.analysis else Counter()
         matches = counts[REFUSING] + counts[BUSY] + counts[AVAILABLE]
         figures = "", matches, counts[REFUSING], counts[BUSY], 0, counts[AVAILABLE]
         padded = map(str.rjust, map(str, figures), _SUMMARY_WIDTHS[1:])

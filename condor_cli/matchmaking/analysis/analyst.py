@@ -45,26 +45,30 @@ class Step(NamedTuple):
     drained: int
 
 
-class MatchAnalysis(NamedTuple):
+class MatchAnalysis:
     """How one job fares with every slot.
 
     `here` and `elsewhere` say why no slot of this machine, or no advertised one, would do.
     """
 
-    steps: list[Step]
-    verdicts: list[tuple[Candidate, str]]
-    here: list[Finding]
-    elsewhere: list[Finding]
-
-    def counts(self) -> Counter[str]:
-        return Counter(verdict for _, verdict in self.verdicts)
-
-    def willing(self, *, ours: bool) -> list[Candidate]:
-        return [
-            candidate
-            for candidate, verdict in self.verdicts
-            if verdict in (AVAILABLE, BUSY) and (candidate.slot is not None) == ours
-        ]
+    def __init__(
+        self,
+        steps: list[Step],
+        verdicts: list[tuple[Candidate, str]],
+        here: list[Finding],
+        elsewhere: list[Finding],
+    ) -> None:
+        self.steps = steps
+        self.here = here
+        self.elsewhere = elsewhere
+        # Many jobs share an analysis, so what takes a pass over the slots is worked out here.
+        self.counts = Counter(verdict for _, verdict in verdicts)
+        self.has_advertised = any(each.slot is None for each, _ in verdicts)
+        self.has_room_here = any(each.slot and verdict == AVAILABLE for each, verdict in verdicts)
+        willing = [each for each, verdict in verdicts if verdict in (AVAILABLE, BUSY)]
+        self.willing_here = [each.slot for each in willing if each.slot]
+        self.willing_elsewhere = [each.current for each in willing if each.slot is None]
+        self.machines = len({each.current.text("Machine") for each, _ in verdicts})
 
 
 def own_candidates(placer: Placer) -> list[Candidate]:

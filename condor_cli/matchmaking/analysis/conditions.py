@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from condor_cli.classad.ad import Ad
 from condor_cli.classad.eval.evaluate import evaluate
@@ -47,8 +48,12 @@ class Clause(NamedTuple):
 
     @property
     def text(self) -> str:
-        term = self.term
-        return unparse(term_of(ungroup(term.tree)) if isinstance(term, Expr) else term)
+        return _without_brackets(self.term) if isinstance(self.term, Expr) else unparse(self.term)
+
+
+@lru_cache(maxsize=256)
+def _without_brackets(expression: Expr) -> str:
+    return unparse(term_of(ungroup(expression.tree)))
 
 
 def attributed(requirements: Term, here: Ad) -> list[Clause]:
@@ -70,11 +75,16 @@ def spellings(term: Term, ad: Ad) -> dict[str, str]:
     """The names that the expression reads, however indirectly, as it spells them."""
     names: dict[str, str] = {}
     for expression in reached(term, ad):
-        read = expression.references | expression.target_references
-        for node in walk(expression.tree):
-            if isinstance(node, (Name, Select)) and node.name.lower() in read - {"currenttime"}:
-                names.setdefault(node.name.lower(), node.name)
+        for name in _names_read(expression):
+            names.setdefault(name.lower(), name)
     return names
+
+
+@lru_cache(maxsize=256)
+def _names_read(expression: Expr) -> list[str]:
+    read = (expression.references | expression.target_references) - {"currenttime"}
+    named = (node for node in walk(expression.tree) if isinstance(node, (Name, Select)))
+    return [node.name for node in named if node.name.lower() in read]
 
 
 def own_values(term: Term, ad: Ad, other: Ad | None, now: int) -> list[str]:

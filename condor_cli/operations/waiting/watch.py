@@ -10,6 +10,7 @@ from itertools import groupby
 from typing import cast
 
 from condor_cli.classad.ad import Ad
+from condor_cli.classad.expr import to_term
 from condor_cli.jobs import status
 from condor_cli.jobs.ids import PROC_BITS, JobId, cluster_of
 from condor_cli.jobs.selection import Selection
@@ -31,6 +32,10 @@ _STATES = {
     status.TRANSFERRING_OUTPUT: "running",
     status.SUSPENDED: "suspended",
 }
+_READ = (
+    *("Owner", "JobBatchName", "UserLog", "TotalSubmitProcs", "JobUniverse", "Cmd"),
+    *("DAGManJobId", "DAGNodeName", "DAG_NodesTotal", "DAG_NodesDone", "DAG_NodesFailed"),
+)
 
 
 class Tally(NamedTuple):
@@ -141,24 +146,30 @@ class _QueueWatch:
 
     def _by_cluster(self, page: JobTable) -> Iterator[tuple[_WatchedCluster, dict[JobId, int]]]:
         """Each wanted cluster that has jobs on a page, and their statuses."""
-        for number, start, stop in stretches(page.ids, PROC_BITS):
-            if cluster := self._cluster(number, page, start):
+        parts = list(stretches(page.ids, PROC_BITS))
+        self._describe(page.take([start for number, start, _ in parts if self._is_unread(number)]))
+        for number, start, stop in parts:
+            if cluster := self._clusters.get(number):
                 statuses = cast("list[int]", page.column("JobStatus")[start:stop])
                 yield cluster, dict(zip(page.ids[start:stop], statuses, strict=True))
 
-    def _cluster(self, number: int, page: JobTable, row: int) -> _WatchedCluster | None:
+    def _is_unread(self, number: int) -> bool:
+        """Whether a cluster is new, or a DAG, whose counts of nodes are in its ad."""
         cluster = self._clusters.get(number)
-        if cluster and cluster.is_dag:
-            cluster.ad = page.ad(row)
-        if cluster or number in self._unwanted:
-            return cluster
-        ad = page.ad(row)
-        manager = self._clusters.get(ad.integer("DAGManJobId"))
-        if manager or self._wanted.includes(number, ad):
-            self._clusters[number] = _WatchedCluster(number, ad, manager)
-        else:
-            self._unwanted.add(number)
-        return self._clusters.get(number)
+        return cluster.is_dag if cluster else number not in self._unwanted
+
+    def _describe(self, jobs: JobTable) -> None:
+        """Note what one job of each of some clusters says of it."""
+        for job, *values in zip(jobs.ids, *map(jobs.values, _READ), strict=True):
+            number = cluster_of(job)
+            ad = Ad(dict(zip(_READ, map(to_term, values), strict=True)))
+            manager = self._clusters.get(ad.integer("DAGManJobId"))
+            if number in self._clusters:
+                self._clusters[number].ad = ad
+            elif manager or self._wanted.includes(number, ad):
+                self._clusters[number] = _WatchedCluster(number, ad, manager)
+            else:
+                self._unwanted.add(number)
 
     def _count(self) -> Iterator[Tally]:
         nodes: dict[int, dict[JobId, int]] = {}
