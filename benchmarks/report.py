@@ -43,14 +43,14 @@ def times(ratio: float) -> str:
     return f"{ratio:.0f}x" if ratio >= 10 else f"{ratio:.2g}x"
 
 
-def verdict(row: Row, python_seconds: float) -> str:
+def verdict(row: Row) -> str:
     """The target, and whether it was missed."""
     target = row.step.target
     if target.endswith("x Python"):
-        ratio = row.ours.seconds / python_seconds
+        ratio = row.ours.seconds / row.ours.floor_seconds
         met, target = ratio <= float(target.partition("x")[0]), f"{target}; is {ratio:.2f}x"
     elif target == HALF and row.theirs:
-        share = (row.ours.seconds - python_seconds) / row.theirs.seconds
+        share = (row.ours.seconds - row.ours.floor_seconds) / row.theirs.seconds
         met, target = share <= 0.5, f"adds 50% at most; adds {share:.0%}"
     elif target.endswith(" s"):
         met = row.ours.seconds < float(target.removesuffix(" s"))
@@ -61,7 +61,7 @@ def verdict(row: Row, python_seconds: float) -> str:
     return target if met else f"{target}: **missed**"
 
 
-def tables(rows: list[Row], python_seconds: float) -> str:
+def tables(rows: list[Row]) -> str:
     lines = []
     for section, group in groupby(rows, lambda row: row.section):
         members = list(group)
@@ -75,7 +75,7 @@ def tables(rows: list[Row], python_seconds: float) -> str:
             cells = [row.step.label, duration(row.ours.seconds)]
             if row.theirs and row.speedup:
                 cells += [duration(row.theirs.seconds), times(row.speedup)]
-                cells.append(verdict(row, python_seconds))
+                cells.append(verdict(row))
             lines.append(_cells(cells))
         memory = ["Peak memory of any one process", f"{max(r.ours.kib for r in members) >> 10} MB"]
         if compared:
@@ -114,7 +114,7 @@ def chart(rows: list[Row]) -> str:
     return "\n".join(parts) + "\n"
 
 
-def publish(rows: list[Row], python_seconds: float) -> None:
+def publish(rows: list[Row]) -> None:
     machine = (
         f"Measured on {psutil.cpu_count()} {platform.machine()} cores with"
         f" {psutil.virtual_memory().total >> 30} GiB, {platform.system()},"
@@ -122,6 +122,6 @@ def publish(rows: list[Row], python_seconds: float) -> None:
     )
     page = DOCS / "performance.md"
     head, _, rest = page.read_text().partition(BEGIN)
-    measured = f"{BEGIN}\n{machine}\n\n{tables(rows, python_seconds)}{END}"
+    measured = f"{BEGIN}\n{machine}\n\n{tables(rows)}{END}"
     page.write_text(head + measured + rest.partition(END)[2])
     (DOCS / "performance.svg").write_text(chart(rows))

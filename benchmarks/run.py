@@ -23,13 +23,12 @@ def main(names: tuple[str, ...], alone: bool) -> None:
             print(f"{scenario.name}...", file=sys.stderr, flush=True)
             rows += _rows(scenario, compared=scenario.compared and not alone)
     rows += _rows(Scenario("floor", FOR_SCALE, {}, [FLOOR]), compared=False)
-    python_seconds = rows[-1].ours.seconds
-    print(tables(rows, python_seconds))
+    print(tables(rows))
 
     if not all(row.agrees for row in rows):
         sys.exit("Some outputs differ: see above.")
     if not names and not alone:
-        publish(rows, python_seconds)
+        publish(rows)
 
 
 def _rows(scenario: Scenario, *, compared: bool) -> list[Row]:

@@ -18,6 +18,10 @@ class Step(NamedTuple):
     agree: str = "cat"
     before: str = ""
 
+    @property
+    def is_relative_to_python(self) -> bool:
+        return self.target == HALF or self.target.endswith("x Python")
+
 
 class Scenario(NamedTuple):
     name: str

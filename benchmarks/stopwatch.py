@@ -18,6 +18,7 @@ from typing import Any
 
 # After a change, the system's background work on it gets this long before the next step.
 SETTLE_SECONDS = 1.5
+FLOOR_RUNS = 3
 
 
 def time_once(command: str) -> tuple[float, int]:
@@ -37,8 +38,10 @@ def time_once(command: str) -> tuple[float, int]:
 
 
 def measure(step: dict[str, Any]) -> dict[str, Any]:
-    runs = []
+    runs, floors = [], []
     for _ in range(step["repeat"]):
+        if step["floor"]:  # in turn with the command, since a machine's speed drifts
+            floors += [time_once(step["floor"])[0] for _ in range(FLOOR_RUNS)]
         if step["before"]:
             subprocess.run(["bash", "-c", step["before"]], capture_output=True, check=False)
         runs.append(time_once(step["command"]))
@@ -54,6 +57,7 @@ def measure(step: dict[str, Any]) -> dict[str, Any]:
         "seconds": statistics.median(seconds for seconds, _ in runs),
         "kib": max(max(kib for _, kib in runs), scheduler_kib()),
         "digest": digest.hexdigest(),
+        "floor_seconds": statistics.median(floors or [0]),
     }
 
 

@@ -13,7 +13,7 @@ from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from scenarios import Scenario
+from scenarios import FLOOR, Scenario
 
 HERE = Path(__file__).resolve().parent
 PEER = HERE.parent / "tests" / "peers" / "htcondor-peer"
@@ -37,6 +37,7 @@ class Timing(NamedTuple):
     seconds: float
     kib: int
     digest: str
+    floor_seconds: float  # Python's start with Click, if the step's target is relative to that
 
 
 @contextmanager
@@ -95,7 +96,13 @@ def measure(
         stopwatch = shutil.copy(HERE / "stopwatch.py", top)
         for file, text in scenario.files.items():
             (work / file).write_text(text)
-        steps = json.dumps([step._asdict() for step in scenario.steps]).encode()
+        floor = "" if system is htcondor else FLOOR.command
+        steps = json.dumps(
+            [
+                step._asdict() | {"floor": floor if step.is_relative_to_python else ""}
+                for step in scenario.steps
+            ]
+        ).encode()
         if scenario.uses_bindings:
             install_clients(top / "clients")
         with system(top) as (python, env):
