@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 
 from condor_cli.classad.ad import Ad, Cell
@@ -51,6 +51,9 @@ class WithAttribute(AdTable):
         for ad in self.table.ads():  # which may fetch its records together
             ad[self._name] = self._value
             yield ad
+
+    def spellings(self) -> Iterable[Mapping[str, str]]:
+        return chain(self.table.spellings(), [{self._name.lower(): self._name}])
 
     @property
     def groups(self) -> list[AdGroup]:

@@ -1,13 +1,16 @@
 """What can be learned about an expression without evaluating it."""
 
+from functools import lru_cache
+
 from condor_cli.classad.expr import Expr, Term, term_of
 from condor_cli.classad.syntax.nodes import Chain, ungroup
 
 
-def conjuncts(term: Term) -> list[Term]:
+@lru_cache(maxsize=256, typed=True)
+def conjuncts(term: Term) -> tuple[Term, ...]:
     """The clauses that `&&` joins, through any parentheses. Each keeps its own parentheses."""
     if not isinstance(term, Expr):
-        return [term]
+        return (term,)
     clauses = []
     pending = [term.tree]
     while pending:
@@ -17,7 +20,7 @@ def conjuncts(term: Term) -> list[Term]:
             pending += reversed(inner.operands)
         else:
             clauses.append(term_of(node))
-    return clauses
+    return tuple(clauses)
 
 
 def unknown_functions(term: Term) -> list[str]:

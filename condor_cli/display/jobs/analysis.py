@@ -23,7 +23,7 @@ from condor_cli.matchmaking.analysis.analyst import (
     Candidate,
     MatchAnalysis,
 )
-from condor_cli.matchmaking.analysis.conditions import Finding, own_values, slot_clauses
+from condor_cli.matchmaking.analysis.conditions import Finding, slot_clauses
 from condor_cli.operations.diagnosis import Diagnosis, JobDiagnosis
 
 _STATES = {
@@ -53,7 +53,7 @@ def show_analysis(
     if diagnosis.placer.rehearsing:
         _write(["REHEARSE is on: what a job asks of a machine does not hold it back here.", ""])
     for report in reports:
-        _show_job(report, better, diagnosis.now)
+        _show_job(report, better)
 
 
 def _write(lines: Iterable[str]) -> None:
@@ -69,7 +69,7 @@ def _fitted(line: str) -> str:
     return folded(harmless(line), columns, figures.end() if figures else 4)
 
 
-def _show_job(report: JobDiagnosis, better: bool, now: int) -> None:
+def _show_job(report: JobDiagnosis, better: bool) -> None:
     _, job, analysis, waiting = report
     cluster, proc = cluster_of(report.id), proc_of(report.id)
     label = f"{cluster:03}.{proc:03}: "
@@ -77,7 +77,7 @@ def _show_job(report: JobDiagnosis, better: bool, now: int) -> None:
     if analysis:
         counts = analysis.counts
         if better or not (counts[AVAILABLE] or counts[BUSY]):
-            _write(_conditions(f"{cluster}.{proc:03}", job, analysis, now))
+            _write(_conditions(f"{cluster}.{proc:03}", job, analysis))
         _write(_summary(label, analysis))
     if status != IDLE:
         _write(["", f"{label} Job is {_STATES.get(status, 'in an unknown state')}.", ""])
@@ -101,13 +101,12 @@ def _wrapped(text: str) -> list[str]:
     return ["    " + line.replace("\0", " ") for line in lines]
 
 
-def _conditions(name: str, job: Ad, analysis: MatchAnalysis, now: int) -> Iterator[str]:
-    requirements = job.get("Requirements")
+def _conditions(name: str, job: Ad, analysis: MatchAnalysis) -> Iterator[str]:
     yield from (f"The Requirements expression for job {name} is", "")
-    yield from (*_wrapped(unparse(requirements)), "")
-    if values := sorted(own_values(requirements, job, None, now), key=str.lower):
+    yield from (*_wrapped(unparse(job.get("Requirements"))), "")
+    if analysis.asked:
         yield from (f"Job {name} defines the following attributes:", "")
-        yield from (*("    " + value for value in values), "")
+        yield from (*("    " + value for value in analysis.asked), "")
     yield from (f"The Requirements expression for job {name} reduces to these conditions:", "")
     yield "         Slots      If    Written"
     yield "Step   Matched   Drained  By      Condition"

@@ -38,10 +38,13 @@ def autoclusters(pages: Iterable[AdTable]) -> AdTable:
     ads: dict[frozenset[tuple[str, str]], Ad] = {}
     for page in pages:
         keys, ids = page.dependencies(_MATCHED_BY), job_ids(page)
+        names = {key: each[key] for each in page.spellings() for key in each if key in keys}
+        columns = {name: page.column(key) for key, name in names.items()}
         for rows in page.classify(keys):
-            asked = {name: term for name, term in page.ad(rows[0]).items() if name.lower() in keys}
-            kind = frozenset((name.lower(), unparse(term)) for name, term in asked.items())
-            ad = ads.setdefault(kind, Ad({**asked, "AutoClusterId": len(ads) + 1}))
+            asked = Ad({name: cells[rows[0]] for name, cells in columns.items()})
+            kind = frozenset((key, unparse(term)) for key, term in asked.terms.items())
+            asked["AutoClusterId"] = len(ads) + 1
+            ad = ads.setdefault(kind, asked)
             ad["JobCount"] = count = ad.integer("JobCount") + len(rows)
             first, last = ad.text("JobIds", ids[rows[0]]).split()[0], ids[rows[-1]]
             gap = " " if count == 2 else " ... "

@@ -17,6 +17,7 @@ from condor_cli.matchmaking.analysis.conditions import (
     Finding,
     attributed,
     failing_clause,
+    own_values,
     refusing_clauses,
     too_large,
 )
@@ -48,16 +49,19 @@ class Step(NamedTuple):
 class MatchAnalysis:
     """How one job fares with every slot.
 
+    `asked` has the job's own attributes that its Requirements read, with their values.
     `here` and `elsewhere` say why no slot of this machine, or no advertised one, would do.
     """
 
     def __init__(
         self,
+        asked: list[str],
         steps: list[Step],
         verdicts: list[tuple[Candidate, str]],
         here: list[Finding],
         elsewhere: list[Finding],
     ) -> None:
+        self.asked = asked
         self.steps = steps
         self.here = here
         self.elsewhere = elsewhere
@@ -120,7 +124,9 @@ class Analyst:
         hindrances = [] if is_grid else self._findings(job, clauses, here)
         if hindrances and self._runs_in_rehearsal(job):
             hindrances.append(Finding("To run it here all the same, set REHEARSE = True."))
-        return MatchAnalysis(steps, verdicts, hindrances, self._findings(job, clauses, elsewhere))
+        asked = sorted(own_values(job.get("Requirements"), job, None, self.now), key=str.lower)
+        advertised = self._findings(job, clauses, elsewhere)
+        return MatchAnalysis(asked, steps, verdicts, hindrances, advertised)
 
     def _runs_in_rehearsal(self, job: Ad) -> bool:
         placer = copy(self.placer)

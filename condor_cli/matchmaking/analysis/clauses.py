@@ -32,10 +32,9 @@ def _without_deferral(requirements: Expr) -> Term:
 
 def without_machine(requirements: Term, job: Ad) -> Term:
     """The clauses that read only the job, and so would hold it back in any pool."""
-    return _joined_once(tuple(c for c in _split_once(requirements) if not reads_machine(c, job)))
+    return _joined_once(tuple(c for c in conjuncts(requirements) if not reads_machine(c, job)))
 
 
-_split_once = lru_cache(maxsize=256)(conjuncts)
 _joined_once = lru_cache(maxsize=256)(joined)
 
 
