@@ -58,10 +58,12 @@ class Queue:
         for first, last in spans:
             if last - first < _FIRST_PAGE_SIZE:
                 singles += range(first, last + 1)
-                continue
-            yield from self._listed_pages(singles)
-            singles = []
-            yield from self._span_pages(first, last, statuses)
+            elif len(spans) > 1 and len(few := self._first_ids(first, last)) < _FIRST_PAGE_SIZE:
+                singles += few  # many small clusters share a page
+            else:
+                yield from self._listed_pages(singles)
+                singles = []
+                yield from self._span_pages(first, last, statuses)
         yield from self._listed_pages(singles)
 
     def fetch(self, ids: Sequence[JobId]) -> JobTable:
@@ -254,6 +256,10 @@ class Queue:
         )
         assert added.lastrowid
         return added.lastrowid
+
+    def _first_ids(self, first: JobId, last: JobId) -> list[JobId]:
+        query = "SELECT id FROM jobs WHERE id BETWEEN ? AND ? ORDER BY id LIMIT ?"
+        return [job for (job,) in self.database.rows(query, (first, last, _FIRST_PAGE_SIZE))]
 
     def _listed_pages(self, ids: Sequence[JobId]) -> Iterator[JobTable]:
         return filter(None, map(self.fetch, in_pages(ids)))

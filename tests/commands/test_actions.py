@@ -107,3 +107,15 @@ def test_a_forced_removal_replaces_the_reason_only_if_it_gives_one(terminal):
     terminal.out("condor_rm -forcex 1.0; condor_rm -forcex -reason second 1.1")
     reasons = terminal.out("condor_history -forwards -af RemoveReason").splitlines()
     assert reasons == ["first (by user alice)", "second (by user alice)"]
+
+
+def test_named_clusters_of_every_size_are_each_reached_once_and_in_order(terminal):
+    sizes = {1: 2, 2: 1, 3: 255, 4: 1, 5: 256, 6: 1, 7: 700, 8: 1, 9: 3}
+    for size in sizes.values():
+        terminal.submit(f"executable = /bin/true\nhold = true\nqueue {size}\n")
+    named = "9 7 1 5 3 3.4 40"
+    wanted = [f"{cluster} {proc}" for cluster in (1, 3, 5, 7, 9) for proc in range(sizes[cluster])]
+    assert terminal.out(f"condor_q {named} -af ClusterId ProcId").splitlines() == wanted
+    assert terminal.out(f"condor_q {named} -idle -af ProcId") == ""
+    terminal.out(f"condor_rm {named}")
+    assert terminal.out("condor_q -af ClusterId").split() == ["2", "4", "6", "8"]

@@ -180,3 +180,15 @@ def test_autoclusters_and_batches_span_the_pages_of_a_large_cluster(queue):
         $ condor_q 1 | awk '/run[0-9]/ { print $2, $NF }'
         run0 1.0-11999
     """)
+
+
+def test_an_autocluster_has_only_the_attributes_that_its_own_jobs_have(terminal):
+    held = "executable = /bin/true\nhold = true\n"
+    terminal.submit(f"{held}+Need = 5\nrequest_memory = Need * 2\nqueue 2\n")
+    terminal.submit(f"{held}request_memory = 10\nqueue\n")
+    terminal.replay("""
+        $ condor_q -autocluster -af:r JobCount RequestMemory Need
+        2 Need * 2 5
+        1 10 undefined
+    """)
+    assert terminal.out("condor_q -autocluster -long | grep ^Need") == "Need = 5"
