@@ -4,7 +4,8 @@ import importlib
 import marshal
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from importlib.machinery import ModuleSpec, SourceFileLoader
 from importlib.util import MAGIC_NUMBER
 from types import CodeType, ModuleType
@@ -13,14 +14,21 @@ _BYTECODE_SUFFIX = f".{sys.implementation.cache_tag}.pyc"
 _READ_BYTES = 1 << 16
 
 
-def import_deferring(library: str, needed_later: str) -> None:
-    """Import a library, but one of the modules that it imports only when it first uses that one."""
-    stand_in = _Deferred(needed_later)
-    sys.modules.setdefault(needed_later, stand_in)
+@contextmanager
+def deferred(module: str, *type_names: str) -> Iterator[None]:
+    """A library that is imported in the block loads this module only when it first uses it.
+
+    `type_names` are the module's classes that the library names meanwhile, for type checkers only.
+    """
+    stand_in = _Deferred(module)
+    vars(stand_in).update(dict.fromkeys(type_names, object))
+    sys.modules.setdefault(module, stand_in)
     try:
-        importlib.import_module(library)
+        yield
     finally:
         stand_in.withdraw()
+        for name in type_names:
+            delattr(stand_in, name)
 
 
 class _Deferred(ModuleType):

@@ -1,7 +1,6 @@
 """Knobs that describe this machine and process. Each is found only when it is asked for."""
 
 import os
-import platform
 import pwd
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache
@@ -62,17 +61,25 @@ def _number(environ: Mapping[str, str], name: str) -> int:
     return int(text) if text.isdecimal() else 0
 
 
+def read_release(path: str) -> dict[str, str]:
+    """The `NAME="value"` lines in which a system or a Java describes itself, if the file exists.
+
+    `platform` can read the system's, but loading it would add a millisecond to every command.
+    """
+    fields = (line.strip().partition("=") for line in read_lines(path))
+    return {name: value.strip("\"'") for name, equals, value in fields if equals}
+
+
 @cache
 def _system() -> tuple[str, int, int, str]:
     """The operating system's short name, major and minor version, and long name."""
     if os.uname().sysname == "Darwin":
+        import platform
+
         version = platform.mac_ver()[0]
         name, long_name = "macOS", f"macOS {version}"
     else:
-        try:
-            release = platform.freedesktop_os_release()
-        except OSError:  # a minimal container has no such file
-            release = {}
+        release = read_release("/etc/os-release") or read_release("/usr/lib/os-release")
         identifier, version = release.get("ID", "linux"), release.get("VERSION_ID", "")
         name = _DISTRIBUTIONS.get(identifier, identifier.capitalize())
         long_name = release.get("PRETTY_NAME", name).partition(" (")[0]

@@ -3,6 +3,7 @@
 import copy
 import os
 import pickle
+import platform
 import subprocess
 import sys
 import typing
@@ -10,6 +11,7 @@ import typing
 import pytest
 
 from condor_cli import tuples
+from condor_cli.config.detected import read_release
 from condor_cli.errors import Origin
 
 
@@ -94,6 +96,23 @@ import click, inspect
 assert type(inspect) is type(click) and click.core.inspect.cleandoc is inspect.cleandoc
 """
     assert "inspect" in modules_after(program.strip())
+
+
+def test_click_gets_uuid_when_it_needs_it():
+    assert not {"uuid", "platform"} & modules_after("import condor_cli.commands.submit.command")
+    program = """
+from condor_cli.commands.hold import main
+import click
+converted = click.UUID.convert("0" * 32, None, None)
+import uuid
+assert converted == uuid.UUID(int=0)
+"""
+    assert "uuid" in modules_after(program.strip())
+
+
+@pytest.mark.skipif(not os.path.exists("/etc/os-release"), reason="only Linux has the file")
+def test_the_system_is_described_as_the_standard_library_reads_it():
+    assert read_release("/etc/os-release") == platform.freedesktop_os_release()
 
 
 def test_short_commands_load_no_large_library():
