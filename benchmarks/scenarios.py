@@ -128,8 +128,10 @@ def shape(name: str, title: str, description: str, *more: Step, **files: str) ->
 
 
 def small_queue() -> Scenario:
+    runs = 61
+
     def quick(command: str, target: str = "", agree: str = "cat", before: str = "") -> Step:
-        return Step(f"`{command.split()[0]}`", command, target, 21, agree, before)
+        return Step(f"`{command.split()[0]}`", command, target, runs, agree, before)
 
     silent = "true"
     steps = [
@@ -140,7 +142,7 @@ def small_queue() -> Scenario:
         quick("condor_release 1.0", before="condor_hold 1.0"),
         quick("condor_qedit 1.0 Stage 2"),
         quick("condor_prio -p 3 1.0"),
-        quick("condor_rm -constraint 'ClusterId > 21'", before=SUBMIT),
+        quick(f"condor_rm -constraint 'ClusterId > {runs}'", before=SUBMIT),
         quick("condor_history -limit 1 -af JobStatus"),
         quick("condor_wait gone.log", before=f"test -e gone.log || {GONE}"),
         quick("condor_config_val START"),
