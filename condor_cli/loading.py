@@ -32,7 +32,7 @@ def deferred(module: str, *type_names: str) -> Iterator[None]:
 
 
 class _Deferred(ModuleType):
-    """Passes for a module. That of `importlib.util.LazyLoader` is loaded by any `import` of it."""
+    """Passes for a module. `LazyLoader` would not do: any `import` of its module loads it."""
 
     def __getattr__(self, name: str) -> object:
         self.withdraw()

@@ -2,6 +2,8 @@
 
 import os
 import pwd
+import re
+import sys
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from itertools import takewhile
@@ -10,6 +12,9 @@ from condor_cli.config import cgroups
 from condor_cli.config.programs import find_program
 from condor_cli.files import read_lines
 from condor_cli.version import HTCONDOR_VERSION
+
+if sys.platform == "darwin":  # elsewhere it would only add a millisecond to every command
+    import platform
 
 _ARCHES = {"x86_64": "X86_64", "amd64": "X86_64", "i386": "INTEL", "i686": "INTEL"}
 _DISTRIBUTIONS = {
@@ -62,20 +67,20 @@ def _number(environ: Mapping[str, str], name: str) -> int:
 
 
 def read_release(path: str) -> dict[str, str]:
-    """The `NAME="value"` lines in which a system or a Java describes itself, if the file exists.
+    """The `NAME="value"` lines in which a system or a Java describes itself, if the file exists."""
+    fields = (line.strip().partition("=") for line in read_lines(path) if line[:1] != "#")
+    return {name: _unquoted(value) for name, equals, value in fields if equals}
 
-    `platform` can read the system's, but loading it would add a millisecond to every command.
-    """
-    fields = (line.strip().partition("=") for line in read_lines(path))
-    return {name: value.strip("\"'") for name, equals, value in fields if equals}
+
+def _unquoted(value: str) -> str:
+    text = value[1:-1] if value.startswith(('"', "'")) else value
+    return re.sub(r"\\(\W)", r"\1", text) if "\\" in text else text
 
 
 @cache
 def _system() -> tuple[str, int, int, str]:
     """The operating system's short name, major and minor version, and long name."""
-    if os.uname().sysname == "Darwin":
-        import platform
-
+    if sys.platform == "darwin":
         version = platform.mac_ver()[0]
         name, long_name = "macOS", f"macOS {version}"
     else:

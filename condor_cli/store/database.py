@@ -91,7 +91,7 @@ class Database:
     def empty_wal(self) -> None:
         """Move a long write-ahead log into the database, unless that would mean waiting.
 
-        A process that finds the database unopened reads the whole log, and only adds to it.
+        The first process to open the database reads the whole log, and only adds to it.
         """
         with suppress(OSError, StoreError):
             if os.path.getsize(self.path + "-wal") > _WAL_BYTES_LEFT:

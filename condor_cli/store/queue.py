@@ -53,9 +53,12 @@ class Queue:
         self._last_changed: OneJob | None = None
 
     def pages(self, spans: Sequence[Span], statuses: Sequence[int] = ()) -> Iterator[JobTable]:
-        """The queued jobs in these ranges of ids, in order."""
+        """The queued jobs in these ranges of ids, in order. Some may have other `statuses`."""
         singles: list[JobId] = []
         for first, last in spans:
+            if len(singles) >= PAGE_SIZE:
+                yield from self._listed_pages(singles)
+                singles = []
             if last - first < _FIRST_PAGE_SIZE:
                 singles += range(first, last + 1)
             elif len(spans) > 1 and len(few := self._first_ids(first, last)) < _FIRST_PAGE_SIZE:

@@ -182,13 +182,15 @@ def test_autoclusters_and_batches_span_the_pages_of_a_large_cluster(queue):
     """)
 
 
-def test_an_autocluster_has_only_the_attributes_that_its_own_jobs_have(terminal):
+def test_an_autocluster_has_the_attributes_of_its_own_jobs_as_they_spell_them(terminal):
     held = "executable = /bin/true\nhold = true\n"
     terminal.submit(f"{held}+Need = 5\nrequest_memory = Need * 2\nqueue 2\n")
     terminal.submit(f"{held}request_memory = 10\nqueue\n")
+    terminal.submit(f"{held}+NEED = 7\nrequest_memory = NEED\nqueue\n")
     terminal.replay("""
         $ condor_q -autocluster -af:r JobCount RequestMemory Need
         2 Need * 2 5
         1 10 undefined
+        1 NEED 7
     """)
-    assert terminal.out("condor_q -autocluster -long | grep ^Need") == "Need = 5"
+    assert terminal.out("condor_q -autocluster -long | grep -i ^need") == "Need = 5\nNEED = 7"

@@ -3,7 +3,6 @@
 import copy
 import os
 import pickle
-import platform
 import subprocess
 import sys
 import typing
@@ -99,7 +98,7 @@ assert type(inspect) is type(click) and click.core.inspect.cleandoc is inspect.c
 
 
 def test_click_gets_uuid_when_it_needs_it():
-    assert not {"uuid", "platform"} & modules_after("import condor_cli.commands.submit.command")
+    assert "uuid" not in modules_after("import condor_cli.commands.submit.command")
     program = """
 from condor_cli.commands.hold import main
 import click
@@ -110,9 +109,12 @@ assert converted == uuid.UUID(int=0)
     assert "uuid" in modules_after(program.strip())
 
 
-@pytest.mark.skipif(not os.path.exists("/etc/os-release"), reason="only Linux has the file")
-def test_the_system_is_described_as_the_standard_library_reads_it():
-    assert read_release("/etc/os-release") == platform.freedesktop_os_release()
+def test_a_release_file_is_read_with_its_quotes_and_escapes(tmp_path):
+    lines = ["ID=plain", "# A=b", "", "V='1 2'", "P=\"Foo 'Bar'\"", r'N="A \"b\" \$c=d"']
+    (tmp_path / "release").write_text("\n".join(lines))
+    expected = {"ID": "plain", "V": "1 2", "P": "Foo 'Bar'", "N": 'A "b" $c=d'}
+    assert read_release(str(tmp_path / "release")) == expected
+    assert read_release(str(tmp_path / "absent")) == {}
 
 
 def test_short_commands_load_no_large_library():

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 
 from condor_cli.classad.ad import Ad
 from condor_cli.classad.expr import unparse
-from condor_cli.classad.table import AdTable
+from condor_cli.classad.table import AdTable, common_names
 from condor_cli.display.table.autoformat import job_ids
 from condor_cli.display.table.cells import integers
 from condor_cli.jobs import status
@@ -38,10 +38,9 @@ def autoclusters(pages: Iterable[AdTable]) -> AdTable:
     ads: dict[frozenset[tuple[str, str]], Ad] = {}
     for page in pages:
         keys, ids = page.dependencies(_MATCHED_BY), job_ids(page)
-        names = {key: each[key] for each in page.spellings() for key in each if key in keys}
-        columns = {name: page.column(key) for key, name in names.items()}
-        for rows in page.classify(keys):
-            asked = Ad({name: cells[rows[0]] for name, cells in columns.items()})
+        classes = page.classify(keys)
+        firsts = _narrowed(page, keys, [rows[0] for rows in classes])
+        for rows, asked in zip(classes, firsts, strict=True):
             kind = frozenset((key, unparse(term)) for key, term in asked.terms.items())
             asked["AutoClusterId"] = len(ads) + 1
             ad = ads.setdefault(kind, asked)
@@ -50,6 +49,18 @@ def autoclusters(pages: Iterable[AdTable]) -> AdTable:
             gap = " " if count == 2 else " ... "
             ad["JobIds"] = first if count == 1 else first + gap + last
     return AdTable.of(ads.values())
+
+
+def _narrowed(page: AdTable, keys: set[str], rows: list[int]) -> list[Ad]:
+    """The ads of these rows, with only these attributes."""
+
+    def wanted(names: Mapping[str, str]) -> dict[str, str]:
+        return {key: name for key, name in names.items() if key in keys}
+
+    if names := common_names(map(wanted, page.spellings())):
+        columns = {name: page.column(key) for key, name in names.items()}
+        return [Ad({name: cells[row] for name, cells in columns.items()}) for row in rows]
+    return [Ad({name: ad[name] for name in wanted(ad.names).values()}) for ad in map(page.ad, rows)]
 
 
 def factories(pages: Iterable[AdTable], unqueued: Mapping[int, int]) -> AdTable:
