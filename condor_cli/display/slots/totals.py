@@ -6,7 +6,7 @@ import sys
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping
 
-from condor_cli.classad.ad import MISSING, Ad
+from condor_cli.classad.ad import MISSING
 from condor_cli.classad.table import AdTable
 from condor_cli.display.slots.folding import slot_states
 from condor_cli.display.table.cells import each_row, numbers, strings
@@ -44,18 +44,15 @@ def _own_state(ads: AdTable) -> Mapping[str, float]:
 
 
 def _all_states(ads: AdTable) -> Mapping[str, float]:
-    sums: Counter[str] = Counter()
-    for ad in ads.ads():
-        sums.update(_states_within(ad))
-    return sums
-
-
-def _states_within(ad: Ad) -> Mapping[str, float]:
-    states = slot_states(ad)
-    if ad.flag("BackfillSlot"):
-        busy = len(states) - states.count("Unclaimed")
-        return {"Total": busy, "Backfill": busy, "BkIdle": states.count("Unclaimed")}
-    return {**Counter(states), "Total": len(states)}
+    counted: list[str] = []
+    idle_backfill = 0
+    for states, is_backfill in zip(slot_states(ads), numbers(ads, "BackfillSlot"), strict=True):
+        if is_backfill:
+            idle_backfill += states.count("Unclaimed")
+            counted += ["Backfill" for state in states if state != "Unclaimed"]
+        else:
+            counted += states
+    return {**Counter(counted), "Total": len(counted), "BkIdle": idle_backfill}
 
 
 def _sums(*names: str) -> Callable[[AdTable], Mapping[str, float]]:
