@@ -107,18 +107,24 @@ def _merged(old: Ad, new: Ad) -> Ad:
 
 def invalidate(pool: Pool, kind: str, queries: Sequence[Ad]) -> None:
     """Withdraw each advertised ad that one of the queries selects."""
+    by_target_type: dict[str, list[Ad]] = {}
+    for query in queries:
+        by_target_type.setdefault(query.text("TargetType").lower(), []).append(query)
     with pool.transaction() as txn:
         sent = advertised_table(pool.database, txn.now, kind)
-        names = {name for query in queries for name in _selected(query, kind, sent, txn.now)}
+        names: set[str] = set()
+        for wanted, alike in by_target_type.items():
+            is_narrowed = kind == GENERIC and wanted not in ("", "any", GENERIC)
+            names |= _selected(alike, of_type(sent, wanted) if is_narrowed else sent, txn.now)
         delete_advertised(pool.database, kind, names)
     wakeup.send(pool.folder, wakeup.WAKE)
 
 
-def _selected(query: Ad, kind: str, ads: AdTable, now: int) -> list[str]:
+def _selected(queries: Sequence[Ad], ads: AdTable, now: int) -> set[str]:
     """A query's Name picks one ad. Without one, its Requirements is evaluated inside each ad."""
-    wanted = query.text("TargetType").lower()
-    if kind == GENERIC and wanted not in ("", "any", GENERIC):
-        ads = of_type(ads, wanted)
-    if "Name" in query:
-        return [query.text("Name")] if query.text("Name") in ads.values("Name") else []
-    return list(map(str, ads.where(query.get("Requirements"), now=now).values("Name")))
+    asked = {query.text("Name") for query in queries if "Name" in query}
+    names = asked.intersection(map(str, ads.values("Name")))
+    for query in queries:
+        if "Name" not in query:
+            names.update(map(str, ads.where(query.get("Requirements"), now=now).values("Name")))
+    return names

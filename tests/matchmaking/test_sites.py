@@ -51,6 +51,21 @@ def test_a_released_job_is_matched_afresh(terminal):
     terminal.await_output("condor_q -af JobStatus MATCH_Name NumJobMatches", "5 quay 2")
 
 
+def test_each_query_of_a_file_withdraws_only_ads_of_its_own_target_type(terminal):
+    kinds = {"roof": "Weather", "yard": "Weather", "lane": "Weather", "pier": "Tide", "bay": "Tide"}
+    ads = [f'MyType = "{kind}"\nName = "{name}"\nAt = "{name}"\n' for name, kind in kinds.items()]
+    terminal.out("condor_advertise -multiple UPDATE_AD_GENERIC", "\n".join(ads))
+    queries = [
+        'TargetType = "Weather"\nName = "roof"\n',
+        'TargetType = "Tide"\nName = "lane"\n',
+        'TargetType = "weather"\nRequirements = At == "yard" || At == "bay"\n',
+        'Name = "pier"\n',
+    ]
+    terminal.out("condor_advertise -multiple INVALIDATE_ADS_GENERIC", "\n".join(queries))
+    left = terminal.out("condor_status -any -constraint 'At isnt undefined' -af Name")
+    assert left.split() == ["bay", "lane"]
+
+
 def test_an_ad_expires(terminal):
     advertise(terminal, "lasting", "LastHeardFrom = 5")
     advertise(terminal, "brief", "ClassAdLifetime = 1")
