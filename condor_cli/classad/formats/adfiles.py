@@ -41,7 +41,7 @@ def form_of(text: str, given: str | None) -> str:
     form = (given or "auto").lower()
     if form not in FORMS:
         raise UserError(f"'{form}' is not a form of ad file.", remedy=f"Use {', '.join(FORMS)}.")
-    return _detect(text) if form == "auto" else form
+    return _detect(text) if form == "auto" else form.replace("jsonl", "json")
 
 
 def _detect(text: str) -> str:
