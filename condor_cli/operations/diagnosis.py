@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Iterator
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 
 from condor_cli.classad.ad import Ad
 from condor_cli.classad.cells import cell_key
@@ -14,7 +14,7 @@ from condor_cli.classad.table import AdTable
 from condor_cli.classad.values import is_true
 from condor_cli.errors import UserError
 from condor_cli.jobs.containers import CONTAINER_FLAGS
-from condor_cli.jobs.ids import JobId, job_id
+from condor_cli.jobs.ids import JobId, cluster_of, job_id
 from condor_cli.jobs.selection import Selection
 from condor_cli.jobs.status import GRID, IDLE, IN_SLOTS, LOCAL, SCHEDULER
 from condor_cli.matchmaking.analysis.analyst import (
@@ -43,6 +43,10 @@ from condor_cli.tuples import NamedTuple
 
 _ANALYSES_KEPT = 4096
 _ALSO_READ = ("JobUniverse", "ConcurrencyLimits", "GridResource", *CONTAINER_FLAGS)
+# What a report reads of a job beyond its match.
+_REPORTED = """
+    jobstatus owner holdreason pausereason lastmatchtime deferraltime matched match_exp_gridresource
+""".split()
 _WANTS_SLOT = Expr(
     f"member(JobUniverse, {{ {','.join(map(str, IN_SLOTS))} }})"
     " && (DeferralTime ?: 0) - (DeferralPrepTime ?: 0) <= time()"
@@ -52,8 +56,8 @@ _WANTS_SLOT = Expr(
 class JobDiagnosis(NamedTuple):
     """Why one job does or does not run.
 
-    `analysis` is None for a job that is not matched to slots. `waiting` is for an idle or
-    paused one.
+    `job` may be the ad of another job that is the same in all that is reported. `analysis` is None
+    for a job that is not matched to slots. `waiting` is for an idle or paused one.
     """
 
     id: JobId
@@ -81,6 +85,8 @@ class Diagnosis:
         self.analyst = Analyst(self.placer, [*own, *others], self.now)
         self._lines: dict[int, WaitingLine] = {}
         self._analyses: dict[object, MatchAnalysis] = {}
+        self._hindrances = lru_cache(_ANALYSES_KEPT)(self._find_hindrances)
+        self._unmet_limits = lru_cache(1)(self._find_unmet_limits)
 
     def narrow(self, name: str | None, constraint: Term) -> None:
         """Keep only the slots of one machine or name, and those that meet a constraint."""
@@ -96,7 +102,8 @@ class Diagnosis:
 
     @cached_property
     def _significant_attributes(self) -> frozenset[str] | None:
-        read = attributes_read(each.current for each in self.analyst.candidates)
+        slots = [each.current for each in self.analyst.candidates]
+        read = attributes_read([*slots, *self.placer.machine.empty_ads.values()])
         requests = (
             word + name for word in ("Request", "Require") for name in self.placer.machine.names
         )
@@ -117,19 +124,15 @@ class Diagnosis:
 
     def reports(self, jobs: AdTable) -> Iterator[JobDiagnosis]:
         names = with_dependencies(jobs, self._significant_attributes)
-        firsts = {row: rows[0] for rows in jobs.classify(names) for row in rows}
-        analyses: dict[int, MatchAnalysis | None] = {}
-        for row, job in enumerate(jobs.ads()):
-            if firsts[row] not in analyses:
-                analyses[row] = self._analyse(job, names) if _is_matched(job) else None
-            analysis = analyses[firsts[row]]
-            identifier = job_id(job.integer("ClusterId"), job.integer("ProcId"))
-            is_idle = job.integer("JobStatus") == IDLE
-            if pause := job.text("PauseReason"):
-                waiting = [Finding("It is paused, and goes on by itself when it can", [pause])]
-            else:
-                waiting = self._waiting(identifier, job, analysis) if is_idle else []
-            yield JobDiagnosis(identifier, job, analysis, waiting)
+        kinds = jobs.classify(with_dependencies(jobs, (*names, *_REPORTED)))
+        samples = jobs.take([rows[0] for rows in kinds]).ads()
+        found: dict[int, tuple[Ad, MatchAnalysis | None]] = {}
+        for rows, job in zip(kinds, samples, strict=True):
+            analysis = self._analyse(job, names) if _is_matched(job) else None
+            found |= dict.fromkeys(rows, (job, analysis))
+        for row, identifier in enumerate(_ids(jobs)):
+            job, analysis = found[row]
+            yield JobDiagnosis(identifier, job, analysis, self._waiting(identifier, job, analysis))
 
     def _analyse(self, job: Ad, names: list[str]) -> MatchAnalysis:
         """Jobs that are alike in these attributes share one, from page to page."""
@@ -141,10 +144,16 @@ class Diagnosis:
         return self._analyses[likeness]
 
     def _waiting(self, identifier: JobId, job: Ad, analysis: MatchAnalysis | None) -> list[Finding]:
+        if pause := job.text("PauseReason"):
+            return [Finding("It is paused, and goes on by itself when it can", [pause])]
+        if job.integer("JobStatus") != IDLE:
+            return []
         findings = []
         if self._is_off:
             findings.append(Finding("The pool is off", (), "Run condor_reschedule to turn it on."))
-        findings += self._start_failures + self._unmet_limits(job)
+        findings += self._start_failures
+        if job.integer("JobUniverse") != GRID:
+            findings += self._unmet_limits(cluster_of(identifier))
         if (deferral := job.integer("DeferralTime")) > self.now and deferral < 2**37:
             findings.append(Finding(f"It is deferred until {time.ctime(deferral)}"))
         if analysis is None:
@@ -158,9 +167,18 @@ class Diagnosis:
     def _waiting_for_slot(
         self, identifier: JobId, job: Ad, analysis: MatchAnalysis
     ) -> list[Finding]:
+        hindrances, line = self._hindrances(job, analysis)
+        if line is None:
+            return hindrances
+        return hindrances + line.reservation(identifier, job) + line.ahead_of(identifier, job)
+
+    def _find_hindrances(
+        self, job: Ad, analysis: MatchAnalysis
+    ) -> tuple[list[Finding], WaitingLine | None]:
+        """What keeps all jobs like this one from a slot, and their line if they can ever run."""
         placer, now, slots = self.placer, self.now, analysis.willing_here
         if impossible := impossible_limits(placer, job, now):
-            return impossible
+            return impossible, None
         findings = []
         most = self._pool.config.of_runner.integer("MAX_JOBS_RUNNING")
         if len(placer.machine.claims) >= most:
@@ -171,8 +189,7 @@ class Diagnosis:
             self._lines[slots[0].id] = WaitingLine(
                 self._negotiation, slots[0], now, partial(self._pool.idle_since, now=self.now)
             )
-        line = self._lines[slots[0].id]
-        return findings + line.reservation(identifier, job) + line.ahead_of(identifier, job)
+        return findings, self._lines[slots[0].id]
 
     def _waiting_for_site(self, job: Ad, analysis: MatchAnalysis) -> list[Finding]:
         if not awaits_site(job):
@@ -185,9 +202,8 @@ class Diagnosis:
         problem = f"It waits for a site's next cycle, which comes every {interval} seconds"
         return [Finding(problem, (), "Run condor_reschedule to hold one now.")]
 
-    def _unmet_limits(self, job: Ad) -> list[Finding]:
-        needs = needs_of(read_context(self._pool.database, job.integer("ClusterId")))
-        limits = unmet(needs, self._runner_freedom) if job.integer("JobUniverse") != GRID else []
+    def _find_unmet_limits(self, cluster: int) -> list[Finding]:
+        limits = unmet(needs_of(read_context(self._pool.database, cluster)), self._runner_freedom)
         problem = "It was submitted with higher limits than the runner has"
         return [Finding(problem, limits, LIFT_LIMITS)] if limits else []
 
@@ -212,6 +228,15 @@ class Diagnosis:
                 negotiation.autoclusters.add(waiting, waiting.ids)
         negotiation.autoclusters.discard(self.placer.machine.claims)
         return negotiation
+
+
+def _ids(jobs: AdTable) -> Iterator[JobId]:
+    """In a file's ads, a part of an id that is no number counts as 0."""
+    clusters, procs = (
+        [int(n) if isinstance(n, (int, float)) and abs(n) < 2**64 else 0 for n in jobs.values(name)]
+        for name in ("ClusterId", "ProcId")
+    )
+    return map(job_id, clusters, procs)
 
 
 def _is_matched(job: Ad) -> bool:

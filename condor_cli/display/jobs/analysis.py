@@ -7,7 +7,7 @@ import textwrap
 import time
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from condor_cli.classad.ad import Ad
 from condor_cli.classad.expr import unparse
@@ -57,9 +57,12 @@ def show_analysis(
 
 
 def _write(lines: Iterable[str]) -> None:
-    if sys.stdout.isatty():
-        lines = map(_fitted, lines)
-    sys.stdout.writelines(line + "\n" for line in lines)
+    sys.stdout.write("\n".join([*(map(_fitted, lines) if _is_terminal() else lines), ""]))
+
+
+@cache
+def _is_terminal() -> bool:
+    return sys.stdout.isatty()
 
 
 def _fitted(line: str) -> str:
@@ -101,37 +104,50 @@ def _wrapped(text: str) -> list[str]:
     return ["    " + line.replace("\0", " ") for line in lines]
 
 
-def _conditions(name: str, job: Ad, analysis: MatchAnalysis) -> Iterator[str]:
-    yield from (f"The Requirements expression for job {name} is", "")
-    yield from (*_wrapped(unparse(job.get("Requirements"))), "")
+def _conditions(name: str, job: Ad, analysis: MatchAnalysis) -> list[str]:
+    lines = [f"The Requirements expression for job {name} is", ""]
+    lines += [*_wrapped(unparse(job.get("Requirements"))), ""]
     if analysis.asked:
-        yield from (f"Job {name} defines the following attributes:", "")
-        yield from (*("    " + value for value in analysis.asked), "")
-    yield from (f"The Requirements expression for job {name} reduces to these conditions:", "")
-    yield "         Slots      If    Written"
-    yield "Step   Matched   Drained  By      Condition"
-    yield "----- --------- --------- ------- ---------"
+        lines += [f"Job {name} defines the following attributes:", ""]
+        lines += [*["    " + value for value in analysis.asked], ""]
+    lines += [f"The Requirements expression for job {name} reduces to these conditions:", ""]
+    return lines + _steps(analysis)
+
+
+@lru_cache(maxsize=256)
+def _steps(analysis: MatchAnalysis) -> list[str]:
+    lines = [
+        "         Slots      If    Written",
+        "Step   Matched   Drained  By      Condition",
+        "----- --------- --------- ------- ---------",
+    ]
     for number, (clause, matched, drained) in enumerate(analysis.steps):
         author = "you" if clause.by_user else "submit"
-        yield f"{f'[{number}]':<5} {matched:7} {drained:9}   {author:<7} {clause.text}"
-    yield ""
+        lines.append(f"{f'[{number}]':<5} {matched:7} {drained:9}   {author:<7} {clause.text}")
+    return [*lines, ""]
 
 
-def _summary(label: str, analysis: MatchAnalysis) -> Iterator[str]:
-    counts = analysis.counts
-    yield ""
-    yield (
+def _summary(label: str, analysis: MatchAnalysis) -> list[str]:
+    heading = (
         f"{label} Run analysis summary ignoring user priority.  "
-        f"Of {counts.total()} slots on {analysis.machines} machines,"
+        f"Of {analysis.counts.total()} slots on {analysis.machines} machines,"
     )
-    yield f"{counts[REJECTED]:7} slots are rejected by your job's requirements"
-    yield f"{counts[REFUSING]:7} slots reject your job because of their own requirements"
-    yield f"{counts[AVAILABLE]:7} slots match and are willing to run your job"
+    return ["", heading, *_verdicts(analysis)]
+
+
+@lru_cache(maxsize=256)
+def _verdicts(analysis: MatchAnalysis) -> list[str]:
+    counts = analysis.counts
+    lines = [
+        f"{counts[REJECTED]:7} slots are rejected by your job's requirements",
+        f"{counts[REFUSING]:7} slots reject your job because of their own requirements",
+        f"{counts[AVAILABLE]:7} slots match and are willing to run your job",
+    ]
     if counts[BUSY]:
-        yield f"{counts[BUSY]:7} slots would match if drained"
-    yield ""
+        lines.append(f"{counts[BUSY]:7} slots would match if drained")
     if counts[REJECTED] == counts.total():
-        yield from ("WARNING:  Be advised:", "   No machines matched the job's constraints", "")
+        lines += ["", "WARNING:  Be advised:", "   No machines matched the job's constraints"]
+    return [*lines, ""]
 
 
 def _advertised_matches(name: str, job: Ad, analysis: MatchAnalysis) -> list[str]:
@@ -146,7 +162,7 @@ def _advertised_matches(name: str, job: Ad, analysis: MatchAnalysis) -> list[str
 
 
 def _show_findings(title: str, findings: Sequence[Finding], colour: str = "red") -> None:
-    if findings and sys.stdout.isatty():
+    if findings and _is_terminal():
         _show_tree(title, findings, colour)
     elif findings:
         _write([title, *(line for finding in findings for line in finding.lines("  ")), ""])
@@ -171,7 +187,7 @@ def _show_tree(title: str, findings: Sequence[Finding], colour: str) -> None:
 def _summary_table(reports: Iterable[JobDiagnosis], slots: int) -> Iterator[str]:
     yield f"Analyzing matches for {slots} slots"
     # A terminal is spared the two columns that are never filled here, so that 80 characters do.
-    shown = (0, 2, 3, 4, 6, 7) if sys.stdout.isatty() else range(len(_SUMMARY_WIDTHS))
+    shown = (0, 2, 3, 4, 6, 7) if _is_terminal() else range(len(_SUMMARY_WIDTHS))
 
     def line(cells: Sequence[str]) -> str:
         return " ".join(cells[index] for index in shown)

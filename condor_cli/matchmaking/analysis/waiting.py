@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
 
 from condor_cli.classad.ad import Ad
 from condor_cli.jobs.ids import JobId, format_id
@@ -19,6 +20,7 @@ from condor_cli.matchmaking.resources import MEMORY
 from condor_cli.matchmaking.slots import Slot
 
 _JOBS_NAMED = 6
+_ADS_REMEMBERED = 1024
 
 
 def name_jobs(jobs: Sequence[JobId], count: int | None = None) -> str:
@@ -86,6 +88,9 @@ class WaitingLine:
         self._negotiation = negotiation
         self._slot = slot
         self._now = now
+        # Jobs that are alike are asked about with one ad.
+        self._standing = lru_cache(_ADS_REMEMBERED)(self._find_standing)
+        self._kept_waiting = lru_cache(_ADS_REMEMBERED)(self._find_kept_waiting)
         blocked = []
         placer, autoclusters = negotiation.placer, negotiation.autoclusters
         self._order: list[tuple[float, float, JobId]] = []
@@ -113,16 +118,21 @@ class WaitingLine:
         """The reservation that is the job's own, or that keeps it waiting."""
         if self._reservation is None or len(self._negotiation.autoclusters) < 2:
             return []
-        placer, (slot, needs, kept) = self._negotiation.placer, self._reservation
-        amounts = zip(placer.machine.names, needs, kept.amounts.values(), strict=True)
-        facts = [f"{name}: kept {had} of {need:.0f}" for name, need, had in amounts if had < need]
-        if job_id == kept.job:
+        holder = self._reservation.kept.job
+        if job_id == holder:
+            facts = self._kept(self._reservation)
             if self._delay:
                 facts.append(f"Jobs of its own priority may pass it for {self._delay} more seconds")
             return [Finding("It has the reservation: what comes free is kept for it", facts)]
         place = (*self._standing(job), job_id)
         if place < self._holder or (self._delay and place[0] == self._holder[0]):
             return []
+        return self._kept_waiting(job)
+
+    def _find_kept_waiting(self, job: Ad) -> list[Finding]:
+        """A finding if a job that comes after the reservation's holder is kept waiting by it."""
+        assert self._reservation
+        placer, (slot, needs, kept) = self._negotiation.placer, self._reservation
         if self._has_offer(job):
             with withheld(placer, self._reservation):
                 is_kept_waiting = not self._has_offer(job)
@@ -132,9 +142,15 @@ class WaitingLine:
         holder = format_id(kept.job)
         problem = f"It waits for the reservation of job {holder}, which comes first and needs more"
         fix = f"To let it pass, hold job {holder}, or give this job the higher priority."
-        return [Finding(problem, facts, fix)] if is_kept_waiting else []
+        return [Finding(problem, self._kept(self._reservation), fix)] if is_kept_waiting else []
 
-    def _standing(self, job: Ad) -> tuple[float, float]:
+    def _kept(self, reservation: Reservation) -> list[str]:
+        _, needs, kept = reservation
+        names = self._negotiation.placer.machine.names
+        amounts = zip(names, needs, kept.amounts.values(), strict=True)
+        return [f"{name}: kept {had} of {need:.0f}" for name, need, had in amounts if had < need]
+
+    def _find_standing(self, job: Ad) -> tuple[float, float]:
         return -job.number("JobPrio"), -self._negotiation.rank(job, self._slot)
 
     def ahead_of(self, job_id: JobId, job: Ad) -> list[Finding]:
