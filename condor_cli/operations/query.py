@@ -9,7 +9,7 @@ from condor_cli.jobs.descendants import descendants
 from condor_cli.jobs.ids import job_id
 from condor_cli.jobs.selection import EVERY, Selection
 from condor_cli.jobs.status import SCHEDULER
-from condor_cli.operations.paging import WithAttribute
+from condor_cli.operations.paging import with_server_time
 from condor_cli.pool.pool import Pool
 from condor_cli.store.factories import read_factories
 from condor_cli.store.tallies import read_tallies
@@ -37,7 +37,7 @@ def query(
     # Constraints come last, because they may refer to ServerTime.
     constraints = Selection(constraints=selection.constraints)
     for jobs in source.jobs(selection._replace(constraints=())):
-        page = constraints.filter(WithAttribute(jobs, "ServerTime", now))
+        page = constraints.filter(with_server_time(jobs, now))
         has_others = only_mine and page.column("Owner").count(source.owner) != len(page)
         if has_others and hides_other_owners(source):
             page = Selection(owners=(source.owner,)).filter(page)

@@ -7,8 +7,8 @@ rows remain the truth, and serve for any ad that no block has.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from itertools import count, filterfalse
 from typing import Any
@@ -89,6 +89,22 @@ def write_block(
             texts[key] = to_json(cells[:1]) if all_same(cells) else encode_column(cells)
         rows = ((source, number, key, text) for key, text in texts.items())
         database.executemany("REPLACE INTO blocks VALUES (?, ?, ?, ?)", rows)
+
+
+def delete_blocks(database: Database, source: str, numbers: Iterable[int]) -> None:
+    rows = ((source, number) for number in numbers)
+    database.executemany("DELETE FROM blocks WHERE source = ? AND number = ?", rows)
+
+
+@contextmanager
+def keeping_blocks(database: Database, source: str) -> Iterator[None]:
+    """For deleting rows. Their blocks still serve the other rows, since `gather` picks by id.
+
+    Putting back those that the triggers delete is far quicker than making them again.
+    """
+    rows = database.rows("SELECT * FROM blocks WHERE source = ?", (source,))
+    yield
+    database.executemany("INSERT OR IGNORE INTO blocks VALUES (?, ?, ?, ?)", rows)
 
 
 def block_numbers(database: Database, source: str) -> set[int]:

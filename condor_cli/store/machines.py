@@ -12,7 +12,9 @@ from condor_cli.store.blocks import (
     FEWEST_RECORDS,
     block_numbers,
     block_span,
+    delete_blocks,
     gather,
+    keeping_blocks,
     read_whole_blocks,
     write_block,
 )
@@ -120,11 +122,13 @@ def _with_matches(ad: Ad, in_last_cycle: int, in_all: int) -> Ad:
 
 
 def _write_blocks(database: Database, written: Mapping[tuple[str, str], Ad]) -> None:
-    """Those that are missing. The ads that were just `written` need not be read back."""
+    """Those that are missing, and none for a few ads. Ads just `written` are not read back."""
     filled = database.rows(
         f"SELECT id >> {BLOCK_BITS} FROM advertised GROUP BY 1 HAVING count(*) >= {FEWEST_RECORDS}"
     )
-    for number in {number for (number,) in filled} - block_numbers(database, ADVERTISED):
+    wanted, stored = {number for (number,) in filled}, block_numbers(database, ADVERTISED)
+    delete_blocks(database, ADVERTISED, stored - wanted)
+    for number in wanted - stored:
         rows = database.rows(
             "SELECT id, kind, name, last_cycle_matches, total_matches FROM advertised"
             " WHERE id BETWEEN ? AND ? ORDER BY id",
@@ -142,7 +146,8 @@ def _write_blocks(database: Database, written: Mapping[tuple[str, str], Ad]) -> 
 
 def delete_advertised(database: Database, kind: str, names: Iterable[str]) -> None:
     rows = ((kind, to_json(name)) for name in names)
-    database.executemany("DELETE FROM advertised WHERE kind = ? AND name = ?", rows)
+    with keeping_blocks(database, ADVERTISED):
+        database.executemany("DELETE FROM advertised WHERE kind = ? AND name = ?", rows)
     _write_blocks(database, {})
     _count_update(database)
 

@@ -94,3 +94,22 @@ def test_advertised_ads_that_are_replaced_and_withdrawn(terminal):
         "condor_status -const 'Generation == 2' -af Seed",
     )
     assert found.split() == [str(n) for n in (*range(250, 260), 700) if n not in (251, 255)]
+
+
+def test_a_withdrawn_ad_does_not_show_through_the_one_that_gets_its_row(terminal):
+    def advertise(letter, count):
+        ads = (f'Name = "{letter}{n}"\nSeed = {n}\nOnly{letter} = 1\n' for n in range(count))
+        terminal.out("condor_advertise -multiple UPDATE_STARTD_AD", input="\n".join(ads))
+
+    def withdraw(requirements):
+        query = f"Requirements = {requirements}"
+        terminal.out("condor_advertise INVALIDATE_STARTD_ADS", input=query)
+
+    advertise("a", 100)
+    withdraw("Seed >= 90")
+    assert terminal.out("condor_status -const Onlya -af Seed | tail -1") == "89"
+    advertise("b", 2)
+    assert terminal.out("condor_status -const Onlyb -af Name Onlya") == "b0 undefined\nb1 undefined"
+    withdraw("Seed > 0")
+    assert terminal.out("condor_status -const 'Seed >= 0' -af Name") == "a0\nb0"
+    assert stored(terminal, "SELECT * FROM blocks") == []

@@ -7,7 +7,7 @@ from condor_cli.classad.table import AdTable
 from condor_cli.commands.common.dialect import Use
 from condor_cli.commands.common.pool import open_pool
 from condor_cli.operations.ad_files import read_job_file, read_user_log
-from condor_cli.operations.paging import WithAttribute
+from condor_cli.operations.paging import with_server_time
 from condor_cli.operations.query import count_unmaterialized
 from condor_cli.pool.pool import Pool
 
@@ -23,7 +23,7 @@ class Source:
             self._file_ads = read_job_file(jobads.values[0], jobads.modifiers)
         elif userlog is not None:
             self._file_title = f"Userlog: {userlog}"
-            self._file_ads = WithAttribute(read_user_log(userlog), "ServerTime", int(time.time()))
+            self._file_ads = with_server_time(read_user_log(userlog), int(time.time()))
         self.is_queue = self._file_ads is None
 
     @cached_property
