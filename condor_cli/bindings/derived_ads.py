@@ -7,7 +7,6 @@ from condor_cli.classad.ad import Ad
 from condor_cli.classad.expr import Term
 from condor_cli.classad.table import AdTable
 from condor_cli.display.jobs.totals import summary_attributes
-from condor_cli.display.table.cells import integers
 from condor_cli.jobs.status import SCHEDULER
 from condor_cli.operations.job_sets import members_of, queued_sets
 from condor_cli.operations.query import query
@@ -45,7 +44,7 @@ def _counts(pages: Iterable[AdTable], prefix: str) -> dict[str, int]:
     counts: dict[str, Counter[int]] = {prefix: Counter(), f"{prefix}Scheduler": Counter()}
     for page in pages:
         for universe, status in zip(
-            integers(page, "JobUniverse"), integers(page, "JobStatus"), strict=True
+            page.integers("JobUniverse"), page.integers("JobStatus"), strict=True
         ):
             counts[f"{prefix}Scheduler" if universe == SCHEDULER else prefix][status] += 1
     return {name: n for key in counts for name, n in summary_attributes(counts[key], key).items()}

@@ -138,18 +138,32 @@ class AdTable:
             cells = [None if cell is MISSING else cell for cell in cells]
         return cast("list[Value]", cells)
 
-    def evaluate(self, term: Term, target: Ad | None = None, now: int | None = None) -> list[Value]:
-        """The expression's value in every ad. It is evaluated once per distinct input."""
+    def integers(self, name: str) -> Sequence[int]:
+        """An attribute of every ad, or 0 where it is no number."""
+        values = self.values(name)
+        if self.kinds(name) <= {int}:
+            return cast("list[int]", values)
+        if self.kinds(name) == {Missing}:
+            return [0] * len(values)
+        return [int(n) if isinstance(n, (int, float)) and abs(n) <= 2**63 else 0 for n in values]
+
+    def evaluate(
+        self, term: Term, target: Ad | None = None, now: int | None = None, my: Ad | None = None
+    ) -> list[Value]:
+        """The expression's value in every ad, or else in `my` with every ad as its target.
+
+        It is evaluated once per distinct input.
+        """
         if not isinstance(term, Expr):
             return [term] * len(self)
         if not len(self):
             return []
-        if (literals := self.literals(term, target)) is not None:
+        if my is None and (literals := self.literals(term, target)) is not None:
             return literals
 
-        from condor_cli.classad.eval.by_column import evaluate_in_each
+        from condor_cli.classad.eval.by_column import Setting, evaluate_in_each
 
-        return evaluate_in_each(term, self, target, now)
+        return evaluate_in_each(term, self, Setting(my, target, now))
 
     def literals(self, term: Expr, target: Ad | None = None) -> list[Value] | None:
         """The values of an expression that only names an attribute, if none needs evaluating."""
@@ -159,9 +173,11 @@ class AdTable:
             return None  # the name has a meaning outside the ads
         return self.values(term.text)
 
-    def matching(self, term: Term, target: Ad | None = None, now: int | None = None) -> list[int]:
+    def matching(
+        self, term: Term, target: Ad | None = None, now: int | None = None, my: Ad | None = None
+    ) -> list[int]:
         """The rows in which the expression is true."""
-        values = self.evaluate(term, target, now)
+        values = self.evaluate(term, target, now, my)
         truths = values if set(map(type, values)) <= _PYTHON_TRUTHS else map(is_true, values)
         return list(compress(range(len(values)), truths))
 
@@ -171,7 +187,7 @@ class AdTable:
 
     def dependencies(self, names: Iterable[str]) -> set[str]:
         """These attributes and all that they refer to in any ad, in lower case."""
-        return self.reach({name.lower() for name in names}, None)[0]
+        return self.reach({name.lower() for name in names})[0]
 
     def classify(self, names: Iterable[str]) -> list[list[int]]:
         """The rows, grouped so that each group has the same terms for these attributes."""
@@ -190,15 +206,10 @@ class AdTable:
         classes = self.classify(names)
         return [self] if len(classes) == 1 else [self.take(rows) for rows in classes]
 
-    def reach(self, keys: Iterable[str], target: Ad | None) -> tuple[set[str], set[Expr]]:
+    def reach(self, keys: Iterable[str]) -> tuple[set[str], set[Expr]]:
         """The attributes that evaluation starting from `keys` may read, and their expressions."""
         expressions: set[Expr] = set()
         pending = set(keys)
-        if target is not None:
-            # The target's attributes may refer back to these ads.
-            for term in target.terms.values():
-                if isinstance(term, Expr):
-                    pending |= term.target_references
         reached: set[str] = set()
         while pending:
             key = pending.pop()

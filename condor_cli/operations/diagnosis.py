@@ -8,21 +8,18 @@ from functools import cached_property, lru_cache, partial
 
 from condor_cli.classad.ad import Ad
 from condor_cli.classad.cells import cell_key
-from condor_cli.classad.eval.evaluate import evaluate
+from condor_cli.classad.eval.by_row import reach_between
 from condor_cli.classad.expr import Expr, Term
-from condor_cli.classad.table import AdTable
-from condor_cli.classad.values import is_true
+from condor_cli.classad.stack import Stack
+from condor_cli.classad.table import AdTable, pick
 from condor_cli.errors import UserError
 from condor_cli.jobs.containers import CONTAINER_FLAGS
 from condor_cli.jobs.ids import JobId, cluster_of, job_id
 from condor_cli.jobs.selection import Selection
 from condor_cli.jobs.status import GRID, IDLE, IN_SLOTS, LOCAL, SCHEDULER
 from condor_cli.matchmaking.analysis.analyst import (
-    AVAILABLE,
-    BUSY,
     Analyst,
     MatchAnalysis,
-    advertised_candidate,
     own_candidates,
 )
 from condor_cli.matchmaking.analysis.conditions import Finding
@@ -38,7 +35,7 @@ from condor_cli.pool.collector import MACHINE, load_machine
 from condor_cli.pool.pool import Pool
 from condor_cli.process.ulimits import needs_of, unmet
 from condor_cli.store.contexts import read_context
-from condor_cli.store.machines import read_advertised
+from condor_cli.store.machines import advertised_table
 from condor_cli.tuples import NamedTuple
 
 _ANALYSES_KEPT = 4096
@@ -78,11 +75,12 @@ class Diagnosis:
         self.placer = Placer(pool.config.of_runner, load_machine(pool, self.now))
         if slot_ads is None:
             own = own_candidates(self.placer)
-            ads = [each.ad for each in read_advertised(pool.database, self.now, MACHINE)]
+            slot_ads = advertised_table(pool.database, self.now, MACHINE)
         else:
-            own, ads = [], list(slot_ads.ads())
-        others = (advertised_candidate(ad) for ad in ads if dynamic or not ad.flag("DynamicSlot"))
-        self.analyst = Analyst(self.placer, [*own, *others], self.now)
+            own = []
+        if not dynamic:
+            slot_ads = slot_ads.keep([not flag for flag in slot_ads.integers("DynamicSlot")])
+        self.analyst = Analyst(self.placer, own, slot_ads, self.now)
         self._lines: dict[int, WaitingLine] = {}
         self._analyses: dict[object, MatchAnalysis] = {}
         self._hindrances = lru_cache(_ANALYSES_KEPT)(self._find_hindrances)
@@ -91,27 +89,40 @@ class Diagnosis:
     def narrow(self, name: str | None, constraint: Term) -> None:
         """Keep only the slots of one machine or name, and those that meet a constraint."""
 
-        def is_wanted(ad: Ad) -> bool:
-            names = (ad.text("Name").lower(), ad.text("Machine").lower())
-            return (not name or name.lower() in names) and is_true(evaluate(constraint, ad))
+        def wanted(slots: AdTable) -> list[int]:
+            rows = slots.matching(constraint)
+            if not name:
+                return rows
+            names = list(zip(slots.values("Name"), slots.values("Machine"), strict=True))
+            return [row for row in rows if name.lower() in (str(n).lower() for n in names[row])]
 
-        kept = [each for each in self.analyst.candidates if is_wanted(each.current)]
-        if not kept:
+        own, advertised = self.analyst.own, self.analyst.advertised.current
+        own = pick(own, wanted(AdTable.of(each.current for each in own)))
+        self.analyst = Analyst(self.placer, own, advertised.take(wanted(advertised)), self.now)
+        if not self.analyst:
             raise UserError("there is no such slot to analyze.", remedy="condor_status lists them.")
-        self.analyst.candidates = kept
+
+    def _significant_attributes(self, jobs: AdTable) -> list[str]:
+        """Those of the jobs' attributes on which a match may depend."""
+        if self._read_here is None:
+            return with_dependencies(jobs, None)
+        slots = Stack([self.analyst.advertised.current, self.analyst.advertised.empty])
+        read, _, expressions = reach_between(jobs, slots, self._read_here, {"requirements"})
+        is_known = not any(expression.opaque for expression in expressions)
+        return sorted(read) if is_known else with_dependencies(jobs, None)
 
     @cached_property
-    def _significant_attributes(self) -> frozenset[str] | None:
-        slots = [each.current for each in self.analyst.candidates]
+    def _read_here(self) -> set[str] | None:
+        slots = [each.current for each in self.analyst.own]
         read = attributes_read([*slots, *self.placer.machine.empty_ads.values()])
         requests = (
             word + name for word in ("Request", "Require") for name in self.placer.machine.names
         )
-        return read and read.union(_ALSO_READ, requests)
+        return None if read is None else {name.lower() for name in (*read, *_ALSO_READ, *requests)}
 
     def classify(self, jobs: AdTable) -> list[list[int]]:
         """The rows, grouped so that the jobs in a group match alike."""
-        return jobs.classify(with_dependencies(jobs, self._significant_attributes))
+        return jobs.classify(self._significant_attributes(jobs))
 
     def unmatchable(self, jobs: AdTable) -> AdTable:
         """The jobs that no slot would take, even an empty one."""
@@ -119,18 +130,19 @@ class Diagnosis:
         return jobs.take(sorted(row for rows in stuck for row in rows))
 
     def _is_stuck(self, job: Ad) -> bool:
-        verdicts = (self.analyst.verdict(job, each) for each in self.analyst.candidates)
-        return _is_matched(job) and {AVAILABLE, BUSY}.isdisjoint(verdicts)
+        return _is_matched(job) and not self.analyst.would_run(job)
 
     def reports(self, jobs: AdTable) -> Iterator[JobDiagnosis]:
-        names = with_dependencies(jobs, self._significant_attributes)
+        names = self._significant_attributes(jobs)
         kinds = jobs.classify(with_dependencies(jobs, (*names, *_REPORTED)))
         samples = jobs.take([rows[0] for rows in kinds]).ads()
         found: dict[int, tuple[Ad, MatchAnalysis | None]] = {}
         for rows, job in zip(kinds, samples, strict=True):
             analysis = self._analyse(job, names) if _is_matched(job) else None
             found |= dict.fromkeys(rows, (job, analysis))
-        for row, identifier in enumerate(_ids(jobs)):
+        for row, identifier in enumerate(
+            map(job_id, jobs.integers("ClusterId"), jobs.integers("ProcId"))
+        ):
             job, analysis = found[row]
             yield JobDiagnosis(identifier, job, analysis, self._waiting(identifier, job, analysis))
 
@@ -194,7 +206,7 @@ class Diagnosis:
     def _waiting_for_site(self, job: Ad, analysis: MatchAnalysis) -> list[Finding]:
         if not awaits_site(job):
             return [Finding(f"It has been sent to {job.text('MATCH_EXP_GridResource')}")]
-        if not analysis.has_advertised:
+        if not self.analyst.advertised:
             return [Finding("No site is advertised", (), "Send a site's ad with condor_advertise.")]
         if not analysis.willing_elsewhere:
             return []
@@ -228,15 +240,6 @@ class Diagnosis:
                 negotiation.autoclusters.add(waiting, waiting.ids)
         negotiation.autoclusters.discard(self.placer.machine.claims)
         return negotiation
-
-
-def _ids(jobs: AdTable) -> Iterator[JobId]:
-    """In a file's ads, a part of an id that is no number counts as 0."""
-    clusters, procs = (
-        [int(n) if isinstance(n, (int, float)) and abs(n) < 2**64 else 0 for n in jobs.values(name)]
-        for name in ("ClusterId", "ProcId")
-    )
-    return map(job_id, clusters, procs)
 
 
 def _is_matched(job: Ad) -> bool:

@@ -1,6 +1,7 @@
 """Evaluating by column gives what evaluating each ad alone gives."""
 
 import random
+import re
 from itertools import product
 
 import pytest
@@ -61,7 +62,7 @@ OPERANDS = [
 ]
 FORMS = [
     *(f"({{}} {symbol} {{}})" for symbol in "== != < >= =?= =!= + - * / % & && || ?:".split()),
-    *("{} && {} && {}", "{} || {} || {}", "{} - {} + {}", "!({})", "-({})", "isError({})"),
+    *("{} && {} && {}", "{} || {} || {}", "{} - {} + {}", "(!({}))", "(-({}))", "isError({})"),
     *("strcat({}, {})", "member({}, {})", "split({})", "size({}, {})", "regexp({}, {})"),
     *('regexp("^a", {})', 'regexp("(a|b)$", {}, "i")', 'regexp("(", {})'),
 ]
@@ -105,6 +106,20 @@ def assert_evaluates_as_each_ad_does(table, text):
 @given(long_tables(), formulas)
 def test_a_long_table_is_evaluated_an_operator_at_a_time_to_the_same_values(table, text):
     assert_evaluates_as_each_ad_does(table, text)
+
+
+OTHER_AD = Ad({"C": 7, "Back": parse("TARGET.B"), "Any": parse('eval("TARGET.A")')})
+
+
+@settings(max_examples=400)
+@given(long_tables() | tables, formulas, st.data())
+def test_a_table_is_matched_with_one_ad_on_either_side(table, text, data):
+    ways = st.sampled_from(["A", "TARGET.A", "target.C", "Back", "TARGET.Back", "Any", "TARGET.No"])
+    term = parse(re.sub(r"(?<!\.)\bA\b", lambda _: data.draw(ways), text))
+    as_my = [spell_value(evaluate(term, ad, OTHER_AD, 5)) for ad in table.ads()]
+    as_target = [spell_value(evaluate(term, OTHER_AD, ad, 5)) for ad in table.ads()]
+    assert list(map(spell_value, table.evaluate(term, OTHER_AD, 5))) == as_my
+    assert list(map(spell_value, table.evaluate(term, now=5, my=OTHER_AD))) == as_target
 
 
 @pytest.mark.parametrize("palette", PALETTES)

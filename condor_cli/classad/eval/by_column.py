@@ -12,9 +12,8 @@ from contextlib import suppress
 from itertools import compress, repeat
 from typing import Any, Final, TypeAlias
 
-from condor_cli.classad.ad import Ad
 from condor_cli.classad.cells import all_same, cell_keys
-from condor_cli.classad.eval.by_row import SCALARS, evaluate_by_row
+from condor_cli.classad.eval.by_row import SCALARS, Setting, evaluate_by_row
 from condor_cli.classad.eval.closures import LAZY
 from condor_cli.classad.eval.compiler import constant_of
 from condor_cli.classad.eval.operators import BINARY, ORDERINGS, UNARY
@@ -29,6 +28,8 @@ from condor_cli.classad.values import MAX_INTEGER, MIN_INTEGER, Value
 # A value for each ad, or one value that all the ads have.
 Column: TypeAlias = list[Any]
 
+__all__ = ["Setting", "evaluate_in_each"]
+
 _LONGEST_CHAIN = 16  # a longer one is most likely a list of choices, which a closure looks up
 _IDENTITIES: Final = {"=?=": operator.eq, "=!=": operator.ne}
 _ARITHMETIC: Final = {"+": operator.add, "-": operator.sub, "*": operator.mul}
@@ -39,69 +40,76 @@ class _Inseparable(Exception):
     """A part of the expression has no value of its own, apart from the whole."""
 
 
-def evaluate_in_each(term: Expr, ads: AdTable, target: Ad | None, now: int | None) -> list[Value]:
+def evaluate_in_each(term: Expr, ads: AdTable, setting: Setting) -> list[Value]:
     column = None
-    if target is None and len(ads) >= FEWEST_BY_COLUMN and not (term.impure or term.opaque):
+    if len(ads) >= FEWEST_BY_COLUMN and not (term.impure or term.opaque):
         with suppress(_Inseparable, RecursionError):
-            column = _operation(term.tree, ads, now)
-    column = column or evaluate_by_row(term, ads, target, now)
+            column = _operation(term.tree, ads, setting)
+    column = column or evaluate_by_row(term, ads, setting)
     return column * len(ads) if len(column) == 1 else column
 
 
-def _column(node: SyntaxNode, ads: AdTable, now: int | None) -> Column:
-    column = _operation(node, ads, now) or _operand(ungroup(node), ads, now)
+def _column(node: SyntaxNode, ads: AdTable, setting: Setting) -> Column:
+    column = _operation(node, ads, setting) or _operand(ungroup(node), ads, setting)
     return column[:1] if all_same(column) else column
 
 
-def _operation(node: SyntaxNode, ads: AdTable, now: int | None) -> Column | None:
+def _operation(node: SyntaxNode, ads: AdTable, setting: Setting) -> Column | None:
     """None unless the node's value follows from the values of its parts."""
     match ungroup(node):
         case Chain(operators=[first, *_] as symbols, operands=[head, *rest]):
             if first == "?:" or len(rest) >= _LONGEST_CHAIN:
                 return None
-            left = _column(head, ads, now)
+            left = _column(head, ads, setting)
             for symbol, part in zip(symbols, rest, strict=True):
                 if symbol in LAZY:
-                    left = _logical(symbol, left, part, ads, now)
+                    left = _logical(symbol, left, part, ads, setting)
                 else:
-                    right = _column(part, ads, now)
+                    right = _column(part, ads, setting)
                     left = _natively(symbol, left, right) or _apply(BINARY[symbol], left, right)
             return left
         case Unary(operator=symbol, operand=part):
-            return _apply(UNARY[symbol], _column(part, ads, now))
+            return _apply(UNARY[symbol], _column(part, ads, setting))
         case CallNode(name=name, arguments=parts):
             function = FUNCTIONS.get(name.lower())
             if function and function.takes is Takes.VALUES and function.accepts(len(parts)):
-                return _call(function.code, [_column(part, ads, now) for part in parts])
+                return _call(function.code, [_column(part, ads, setting) for part in parts])
     return None
 
 
-def _operand(node: SyntaxNode, ads: AdTable, now: int | None) -> Column:
+def _operand(node: SyntaxNode, ads: AdTable, setting: Setting) -> Column:
     if constant := constant_of(node):
         return [constant.value]
     term = term_of(node)
     assert isinstance(term, Expr)
-    if (literals := ads.literals(term)) is not None:
+    if (literals := _literals(term, ads, setting)) is not None:
         return literals
-    if any(each.impure or each.opaque for each in ads.reach(term.references, None)[1]):
+    if any(each.impure or each.opaque for each in setting.reach(term, ads)[1]):
         raise _Inseparable
-    values = evaluate_by_row(term, ads, None, now)
+    values = evaluate_by_row(term, ads, setting)
     # An error may stand for a circle or a limit, which is to make an error of the whole.
     if not set(map(type, values)) <= SCALARS:
         raise _Inseparable
     return values
 
 
-def _logical(symbol: str, left: Column, part: SyntaxNode, ads: AdTable, now: int | None) -> Column:
+def _literals(term: Expr, ads: AdTable, setting: Setting) -> Column | None:
+    if setting.my is None:
+        return ads.literals(term, setting.target)
+    side, _, name = term.text.partition(".")
+    return ads.literals(Expr(name)) if side.upper() == "TARGET" and name else None
+
+
+def _logical(symbol: str, left: Column, part: SyntaxNode, ads: AdTable, setting: Setting) -> Column:
     """`part` is evaluated only in the ads that `left` has not decided."""
     is_open = map(operator.is_not, left, repeat(symbol == "||"))
     rows = list(compress(range(len(left)), is_open))
     if not rows:
         return left
     if len(rows) == len(left):
-        return _combine(symbol, left, _column(part, ads, now))
+        return _combine(symbol, left, _column(part, ads, setting))
     undecided = pick(left, rows)
-    right = _column(part, Stack([ads], rows), now)
+    right = _column(part, Stack([ads], rows), setting)
     outcomes = _combine(symbol, undecided[:1] if all_same(undecided) else undecided, right)
     column = left.copy()
     for row, outcome in zip(rows, _endless(outcomes), strict=False):

@@ -2,24 +2,65 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Set
 from typing import Final, cast
 
 from condor_cli.classad.ad import MISSING, Ad, Cell, Missing
 from condor_cli.classad.cells import all_same
-from condor_cli.classad.eval.evaluate import bind, evaluate
+from condor_cli.classad.eval.evaluate import bind
 from condor_cli.classad.expr import Expr
 from condor_cli.classad.table import AdTable, pick
 from condor_cli.classad.values import ListValue, RecordValue, Value
+from condor_cli.tuples import NamedTuple
 
 SCALARS: Final = frozenset((bool, int, float, str, type(None)))
 
 
-def evaluate_by_row(term: Expr, ads: AdTable, target: Ad | None, now: int | None) -> list[Value]:
+class Setting(NamedTuple):
+    """The one ad, if any, that a table's ads are each paired with: as `my`, or as `target`."""
+
+    my: Ad | None
+    target: Ad | None
+    now: int | None
+
+    def bind(self, term: Expr, ad: Ad) -> Callable[[], Value]:
+        if self.my is None:
+            return bind(term, ad, self.target, self.now)
+        return bind(term, self.my, ad, self.now)
+
+    def reach(self, term: Expr, ads: AdTable) -> tuple[set[str], set[Expr]]:
+        """The attributes of the ads that the term may read, and the expressions on its way."""
+        keys = term.references, term.target_references
+        if self.my is not None:
+            _, read, expressions = reach_between(AdTable.of([self.my]), ads, *keys)
+        elif self.target is not None:
+            read, _, expressions = reach_between(ads, AdTable.of([self.target]), *keys)
+        else:
+            read, expressions = ads.reach(term.references)
+        return read, expressions
+
+
+def reach_between(
+    mine: AdTable, targets: AdTable, my_keys: Set[str], target_keys: Set[str]
+) -> tuple[set[str], set[str], set[Expr]]:
+    """`AdTable.reach` for ads that are matched, and may refer back and forth.
+
+    Returns the attributes read on each side, and the expressions of both.
+    """
+    while True:
+        my_read, my_expressions = mine.reach(my_keys)
+        target_keys = {*target_keys}.union(*(each.target_references for each in my_expressions))
+        targets_read, expressions = targets.reach(target_keys)
+        my_keys = my_read.union(*(each.target_references for each in expressions))
+        if my_keys == my_read:
+            return my_read, targets_read, my_expressions | expressions
+
+
+def evaluate_by_row(term: Expr, ads: AdTable, setting: Setting) -> list[Value]:
     """A value for each ad, or only one if the ads are alike in all that the expression reads."""
-    keys, expressions = ads.reach(term.references, target)
+    keys, expressions = setting.reach(term, ads)
     if any(each.opaque or each.impure for each in (term, *expressions)):
-        return [evaluate(term, ad, target, now) for ad in ads.ads()]
+        return [setting.bind(term, ad)() for ad in ads.ads()]
 
     scope = Ad()
     varying = []
@@ -30,7 +71,7 @@ def evaluate_by_row(term: Expr, ads: AdTable, target: Ad | None, now: int | None
             scope.names[key] = key
         elif not isinstance(cells[0], Missing):
             scope[key] = cells[0]
-    run = bind(term, scope, target, now)
+    run = setting.bind(term, scope)
     if not varying:
         return [run()]
 
@@ -39,7 +80,7 @@ def evaluate_by_row(term: Expr, ads: AdTable, target: Ad | None, now: int | None
         # Lists and records read their scope later, so each needs one of its own.
         for row, value in enumerate(values):
             if isinstance(value, (ListValue, RecordValue)):
-                values[row] = evaluate(term, ads.ad(row), target, now)
+                values[row] = setting.bind(term, ads.ad(row))()
     return values
 
 

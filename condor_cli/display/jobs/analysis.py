@@ -20,7 +20,6 @@ from condor_cli.matchmaking.analysis.analyst import (
     BUSY,
     REFUSING,
     REJECTED,
-    Candidate,
     MatchAnalysis,
 )
 from condor_cli.matchmaking.analysis.conditions import Finding, slot_clauses
@@ -32,7 +31,6 @@ _STATES = {
     COMPLETED: "completed",
     **dict.fromkeys(ACTIVE, "running"),
 }
-_SLOTS_NAMED = 3
 _SUMMARY_HEADINGS = (
     "             | Autocluster|   Matches  |  Machine  |  Running  |  Serving |         |",
     " JobId       |Members/Idle|Requirements|Rejects Job| Users Job |Other User|Available|Owner",
@@ -48,7 +46,7 @@ def show_analysis(
         return
     reports = (report for page in jobs for report in diagnosis.reports(page))
     if summary:
-        _write(_summary_table(reports, len(diagnosis.analyst.candidates)))
+        _write(_summary_table(reports, len(diagnosis.analyst)))
         return
     if diagnosis.placer.rehearsing:
         _write(["REHEARSE is on: what a job asks of a machine does not hold it back here.", ""])
@@ -151,12 +149,12 @@ def _verdicts(analysis: MatchAnalysis) -> list[str]:
 
 
 def _advertised_matches(name: str, job: Ad, analysis: MatchAnalysis) -> list[str]:
-    slots = analysis.willing_elsewhere
-    if not slots:
+    names = analysis.first_willing_elsewhere
+    if not names:
         return []
-    names = ", ".join(slot.text("Name") for slot in slots[:_SLOTS_NAMED])
-    more = f" and {len(slots) - _SLOTS_NAMED} more" if len(slots) > _SLOTS_NAMED else ""
-    line = f"{name} would match the advertised {names}{more}."
+    others = analysis.willing_elsewhere - len(names)
+    more = f" and {others} more" if others else ""
+    line = f"{name} would match the advertised {', '.join(names)}{more}."
     is_grid = job.integer("JobUniverse") == GRID
     return [line, ""] if is_grid else [line, "Only grid jobs are started on advertised slots.", ""]
 
@@ -211,8 +209,7 @@ def _show_reverse(diagnosis: Diagnosis, pages: Iterable[AdTable], *, brief: bool
         _write(["                 Slot  Slot's Req    Job's Req     Both   "])
         _write(["Name             Type  Matches Job Matches Slot    Match %"])
         _write(["---------------- ---- ------------ ------------ ----------"])
-    for candidate in diagnosis.analyst.candidates:
-        slot = candidate.current
+    for slot, empty in diagnosis.analyst.slot_ads():
         wanted, wanting, both = diagnosis.analyst.count_matches(slot, kinds)
         share = 100 * both / max(total, 1)
         name = slot.text("Name")
@@ -220,8 +217,8 @@ def _show_reverse(diagnosis: Diagnosis, pages: Iterable[AdTable], *, brief: bool
             kind = slot.text("SlotType")[:4]
             _write([f"{name:<16} {kind:<4} {wanted:12} {wanting:12} {share:10.2f}"])
             continue
-        _write(_slot_conditions(candidate, kinds, diagnosis))
-        _, _, drained = diagnosis.analyst.count_matches(candidate.empty, kinds)
+        _write(_slot_conditions(slot, kinds, diagnosis))
+        _, _, drained = diagnosis.analyst.count_matches(empty, kinds)
         _write(
             [
                 f"{name}: Run analysis summary of {total} jobs.",
@@ -233,10 +230,7 @@ def _show_reverse(diagnosis: Diagnosis, pages: Iterable[AdTable], *, brief: bool
         )
 
 
-def _slot_conditions(
-    candidate: Candidate, kinds: list[tuple[Ad, int]], diagnosis: Diagnosis
-) -> Iterator[str]:
-    slot = candidate.current
+def _slot_conditions(slot: Ad, kinds: list[tuple[Ad, int]], diagnosis: Diagnosis) -> Iterator[str]:
     total = sum(size for _, size in kinds)
     yield from ("", f"-- Slot: {slot.text('Name')} : Analyzing matches for {total} Jobs", "")
     yield from ("The Requirements expression for this slot is", "")

@@ -10,7 +10,7 @@ from operator import attrgetter, ne
 from condor_cli.classad.ad import Ad
 from condor_cli.classad.table import AdGroup, AdTable, pick
 from condor_cli.display.table import units
-from condor_cli.display.table.cells import each, integers, numbers, strings
+from condor_cli.display.table.cells import each, numbers, strings
 from condor_cli.display.table.layout import CUT, FIT, Column, TableLayout, shown
 from condor_cli.display.table.rows import write_rows
 from condor_cli.jobs import status
@@ -135,8 +135,8 @@ def _gather(pages: Iterable[AdTable], unqueued: Mapping[int, int] | None) -> lis
 
 
 def _stretches(page: AdTable) -> Iterator[_Stretch]:
-    clusters = integers(page, "ClusterId")
-    statuses, procs = integers(page, "JobStatus"), integers(page, "ProcId")
+    clusters = page.integers("ClusterId")
+    statuses, procs = page.integers("JobStatus"), page.integers("ProcId")
     starts = list(compress(count(), map(ne, clusters, [None, *clusters])))
     stops = [*starts, len(page)][1:]
     heads = page if len(starts) == len(page) else page.take(starts)
@@ -149,7 +149,7 @@ def _stretches(page: AdTable) -> Iterator[_Stretch]:
         strings(heads, "Owner"),
         strings(heads, "DAGNodeName"),
         numbers(heads, "QDate"),
-        *(integers(heads, name) for name in (*_COUNTS, *_DAG_COUNTS)),
+        *(heads.integers(name) for name in (*_COUNTS, *_DAG_COUNTS)),
         strict=True,
     )
     return map(_Stretch._make, stretches)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from condor_cli.classad.table import AdTable
 from condor_cli.display.table import units
-from condor_cli.display.table.cells import each, each_row, integers, numbers, strings
+from condor_cli.display.table.cells import each, each_row, numbers, strings
 from condor_cli.display.table.layout import Texts
 from condor_cli.jobs import status
 from condor_cli.jobs.arguments import dag_file
@@ -84,10 +84,10 @@ def run_times(ads: AdTable, cumulative: bool = False) -> Texts:
 
     return each_row(
         run_time,
-        integers(ads, "JobStatus"),
+        ads.integers("JobStatus"),
         numbers(ads, "RemoteUserCpu"),
-        integers(ads, "ServerTime"),
-        integers(ads, "ShadowBday"),
+        ads.integers("ServerTime"),
+        ads.integers("ShadowBday"),
         numbers(ads, "RemoteWallClockTime" if cumulative else "LastRemoteWallClockTime"),
     )
 
@@ -145,7 +145,7 @@ def hosts(ads: AdTable, this_host: str = "") -> Texts:
         return resource if universe == status.GRID else slot
 
     resources, slots = strings(ads, "GridResource"), strings(ads, "RemoteHost")
-    return each_row(host, integers(ads, "JobUniverse"), resources, slots)
+    return each_row(host, ads.integers("JobUniverse"), resources, slots)
 
 
 def universe_name(code: float | None) -> str:
@@ -184,5 +184,5 @@ def cpu_shares(ads: AdTable) -> Sequence[float | None]:
     return each_row(
         lambda cpu, kept: min(100 * cpu / kept, 100) if cpu is not None and kept > 0 else None,
         numbers(ads, "RemoteUserCpu"),
-        integers(ads, "CommittedTime"),
+        ads.integers("CommittedTime"),
     )

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from condor_cli.classad.table import AdTable
 from condor_cli.display.jobs.views import queue_layout
-from condor_cli.display.table.cells import integers, strings
+from condor_cli.display.table.cells import strings
 from condor_cli.display.table.layout import Column
 from condor_cli.display.table.rows import write_rows
 from condor_cli.jobs.status import SCHEDULER
@@ -24,7 +24,7 @@ class _DagTree:
         names = ("ClusterId", "ProcId", "DAGManJobId", "JobUniverse")
         paths = []
         for cluster, proc, manager, universe in zip(
-            *(integers(ads, name) for name in names), strict=True
+            *(ads.integers(name) for name in names), strict=True
         ):
             parent = self._dags.get(manager, ()) if manager < cluster else ()
             path = (*parent, (cluster, proc))

@@ -7,7 +7,6 @@ from condor_cli.classad.ad import Ad
 from condor_cli.classad.expr import unparse
 from condor_cli.classad.table import AdTable, common_names
 from condor_cli.display.table.autoformat import job_ids
-from condor_cli.display.table.cells import integers
 from condor_cli.jobs import status
 
 _MATCHED_BY = "Requirements Rank RequestCpus RequestMemory RequestDisk JobUniverse".split()
@@ -23,7 +22,7 @@ def by_hold_code(pages: Iterable[AdTable]) -> AdTable:
     firsts: dict[tuple[int, int], Ad] = {}
     counts: Counter[tuple[int, int]] = Counter()
     for page in pages:
-        parts = integers(page, "HoldReasonCode"), integers(page, "HoldReasonSubCode")
+        parts = page.integers("HoldReasonCode"), page.integers("HoldReasonSubCode")
         codes = list(zip(*parts, strict=True))
         counts.update(codes)
         for code in set(codes) - firsts.keys():
@@ -68,9 +67,9 @@ def factories(pages: Iterable[AdTable], unqueued: Mapping[int, int]) -> AdTable:
     ads: dict[int, Ad] = {}
     counts: Counter[tuple[int, int]] = Counter()
     for page in pages:
-        clusters = integers(page, "ClusterId")
-        counts.update(zip(clusters, integers(page, "JobStatus"), strict=True))
-        limits = integers(page, "JobMaterializeLimit"), integers(page, "JobMaterializeMaxIdle")
+        clusters = page.integers("ClusterId")
+        counts.update(zip(clusters, page.integers("JobStatus"), strict=True))
+        limits = page.integers("JobMaterializeLimit"), page.integers("JobMaterializeMaxIdle")
         for row, (cluster, *limit) in enumerate(zip(clusters, *limits, strict=True)):
             if any(limit) and cluster not in ads:
                 ads[cluster] = page.ad(row)

@@ -6,7 +6,7 @@ from condor_cli.classad.table import AdTable
 from condor_cli.display.jobs import cells
 from condor_cli.display.table import units
 from condor_cli.display.table.autoformat import job_ids
-from condor_cli.display.table.cells import each_row, integers, numbers, strings
+from condor_cli.display.table.cells import each_row, numbers, strings
 from condor_cli.display.table.layout import FIT, Column, TableLayout, Texts, formatted, shown
 from condor_cli.jobs.endings import REMOVED, SUCCEEDED, endings
 
@@ -35,7 +35,7 @@ def _exits(ads: AdTable) -> Texts:
             return ""
         return f"sig{signal}" if killed else str(code)
 
-    exits = (integers(ads, name) for name in ("ExitBySignal", "ExitSignal", "ExitCode"))
+    exits = (ads.integers(name) for name in ("ExitBySignal", "ExitSignal", "ExitCode"))
     return each_row(exit_text, endings(ads), *exits)
 
 
@@ -75,5 +75,5 @@ def _peaks(ads: AdTable) -> Texts:
 
 
 def _clusters(ads: AdTable) -> Texts:
-    ends = (integers(ads, name) for name in ("ClusterId", "LastClusterId"))
+    ends = (ads.integers(name) for name in ("ClusterId", "LastClusterId"))
     return each_row(lambda first, last: f"{first}" if first == last else f"{first}-{last}", *ends)

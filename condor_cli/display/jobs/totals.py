@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import compress
 
 from condor_cli.classad.table import Table
-from condor_cli.display.table.cells import integers
 from condor_cli.display.terminal.console import STATE_STYLES, harmless, styled
 from condor_cli.jobs import status
 
@@ -23,8 +22,8 @@ _COUNTED = (
 def counted(pages: Iterable[Table], counts: Counter[int]) -> Iterator[Table]:
     """The same pages, adding each one's jobs to `counts` as it passes."""
     for page in pages:
-        statuses: Iterable[int] = integers(page, "JobStatus")
-        universes = integers(page, "JobUniverse")
+        statuses: Iterable[int] = page.integers("JobStatus")
+        universes = page.integers("JobUniverse")
         if status.SCHEDULER in universes:
             statuses = compress(statuses, [kind != status.SCHEDULER for kind in universes])
         counts.update(statuses)

@@ -9,7 +9,7 @@ from condor_cli.classad.expr import parse, reference
 from condor_cli.display.jobs import cells
 from condor_cli.display.table import units
 from condor_cli.display.table.autoformat import job_ids
-from condor_cli.display.table.cells import each, integers, spell
+from condor_cli.display.table.cells import each, spell
 from condor_cli.display.table.layout import (
     CUT,
     FIT,
@@ -95,7 +95,7 @@ def idle_layout() -> TableLayout:
         Column("UNIVERSE", shown(cells.universe_name, "JobUniverse"), -9),
         count_column("CPUS", "RequestCpus", 4),
         count_column("MEMORY", "RequestMemory", 6),
-        Column("STARTS", lambda ads: spell(str, integers(ads, "NumShadowStarts")), 6, FIT),
+        Column("STARTS", lambda ads: spell(str, ads.integers("NumShadowStarts")), 6, FIT),
         value_column("LAST_HOST", reference("LastRemoteHost")),
     )
 
@@ -170,8 +170,8 @@ def _job_layout(*columns: Column) -> TableLayout:
 
 def _id_columns() -> tuple[Column, Column]:
     return (
-        Column(" ID", lambda ads: each("{}.".format, integers(ads, "ClusterId")), 5, FIT),
-        Column("", lambda ads: spell(str, integers(ads, "ProcId")), -3, FIT, prefixed=False),
+        Column(" ID", lambda ads: each("{}.".format, ads.integers("ClusterId")), 5, FIT),
+        Column("", lambda ads: spell(str, ads.integers("ProcId")), -3, FIT, prefixed=False),
     )
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from condor_cli.classad.expr import parse
 from condor_cli.classad.table import AdTable
-from condor_cli.display.table.cells import each, integers, join_rows
+from condor_cli.display.table.cells import each, join_rows
 from condor_cli.display.table.layout import (
     FIT,
     SPILL,
@@ -96,13 +96,13 @@ def _set_separators(layout: TableLayout, flags: str) -> None:
 
 
 def job_ids(ads: AdTable) -> list[str]:
-    cluster, proc = (plain_texts(integers(ads, name)) for name in ("ClusterId", "ProcId"))
+    cluster, proc = (plain_texts(ads.integers(name)) for name in ("ClusterId", "ProcId"))
     return list(join_rows([cluster, ".", proc], len(ads)))
 
 
 def _aligned_id() -> list[Column]:
     def part(name: str, form: str) -> Reader:
-        return lambda ads: each(form.format, integers(ads, name))
+        return lambda ads: each(form.format, ads.integers(name))
 
     return [
         Column(" ID", part("ClusterId", "{}."), 5, FIT, suffixed=False),

@@ -45,16 +45,6 @@ def numbers(ads: AdTable, name: str) -> Sequence[float | None]:
     return each(as_number, values)
 
 
-def integers(ads: AdTable, name: str) -> Sequence[int]:
-    """An attribute of every ad, or 0 where it is no number."""
-    values = ads.values(name)
-    if ads.kinds(name) <= {int}:
-        return cast("list[int]", values)
-    if ads.kinds(name) == {Missing}:
-        return [0] * len(values)
-    return each(lambda value: int(as_number(value) or 0), values)
-
-
 def strings(ads: AdTable, name: str) -> Sequence[str | None]:
     """An attribute of every ad, or None where it is no string."""
     values = ads.values(name)

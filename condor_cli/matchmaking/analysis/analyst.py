@@ -1,17 +1,21 @@
 """Whether a job matches, and if not why, as data. The answers come from the negotiator's code."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from copy import copy
+from functools import cached_property
+from heapq import nsmallest
 
 from condor_cli.classad.ad import Ad
 from condor_cli.classad.eval.evaluate import evaluate
 from condor_cli.classad.expr import Term
 from condor_cli.classad.syntax.inspection import conjuncts
 from condor_cli.classad.syntax.unparser import spell_value
+from condor_cli.classad.table import AdTable, pick
 from condor_cli.classad.values import is_true
 from condor_cli.jobs.status import GRID
-from condor_cli.matchmaking.analysis.clauses import is_record, without_deferral
+from condor_cli.matchmaking.analysis.advertised import AdvertisedSlots
+from condor_cli.matchmaking.analysis.clauses import without_deferral
 from condor_cli.matchmaking.analysis.conditions import (
     Clause,
     Finding,
@@ -21,21 +25,22 @@ from condor_cli.matchmaking.analysis.conditions import (
     refusing_clauses,
     too_large,
 )
-from condor_cli.matchmaking.placement import Placer, mutually_acceptable
+from condor_cli.matchmaking.placement import Placer
 from condor_cli.matchmaking.resources import CPUS
-from condor_cli.matchmaking.slot_ads import listing
 from condor_cli.matchmaking.slots import Slot
 from condor_cli.tuples import NamedTuple
 
 REJECTED, REFUSING, AVAILABLE, BUSY = "rejected", "refusing", "available", "busy"
 
+_SLOTS_NAMED = 3
+
 
 class Candidate(NamedTuple):
-    """A slot as it is, and as it would be without jobs. `slot` is None for an advertised one."""
+    """One of this machine's slots, with its ad as it is, and as it would be without jobs."""
 
     current: Ad
     empty: Ad
-    slot: Slot | None = None
+    slot: Slot
 
 
 class Step(NamedTuple):
@@ -53,26 +58,17 @@ class MatchAnalysis:
     `here` and `elsewhere` say why no slot of this machine, or no advertised one, would do.
     """
 
-    def __init__(
-        self,
-        asked: list[str],
-        steps: list[Step],
-        verdicts: list[tuple[Candidate, str]],
-        here: list[Finding],
-        elsewhere: list[Finding],
-    ) -> None:
+    def __init__(self, asked: list[str], steps: list[Step], machines: int) -> None:
         self.asked = asked
         self.steps = steps
-        self.here = here
-        self.elsewhere = elsewhere
-        # Many jobs share an analysis, so what takes a pass over the slots is worked out here.
-        self.counts = Counter(verdict for _, verdict in verdicts)
-        self.has_advertised = any(each.slot is None for each, _ in verdicts)
-        self.has_room_here = any(each.slot and verdict == AVAILABLE for each, verdict in verdicts)
-        willing = [each for each, verdict in verdicts if verdict in (AVAILABLE, BUSY)]
-        self.willing_here = [each.slot for each in willing if each.slot]
-        self.willing_elsewhere = [each.current for each in willing if each.slot is None]
-        self.machines = len({each.current.text("Machine") for each, _ in verdicts})
+        self.machines = machines
+        self.counts: Counter[str] = Counter()
+        self.here: list[Finding] = []
+        self.has_room_here = False
+        self.willing_here: list[Slot] = []
+        self.elsewhere: list[Finding] = []
+        self.willing_elsewhere = 0
+        self.first_willing_elsewhere: list[str] = []  # a few names
 
 
 def own_candidates(placer: Placer) -> list[Candidate]:
@@ -81,52 +77,80 @@ def own_candidates(placer: Placer) -> list[Candidate]:
     return [Candidate(machine.unclaimed_ad(s), machine.empty_ads[s.id], s) for s in machine.slots]
 
 
-def advertised_candidate(ad: Ad) -> Candidate:
-    if not ad.flag("PartitionableSlot"):
-        return Candidate(ad, ad)
-    empty = ad.copy()
-    for key, name in ad.names.items():
-        if key.startswith("totalslot") and (resource := name[len("TotalSlot") :]) in ad:
-            empty[resource] = ad.integer(name)
-            prefix = resource.lower() + "_"
-            devices = [
-                ad.names[each]
-                for each, term in ad.terms.items()
-                if each.startswith(prefix) and is_record(term)
-            ]
-            if devices:
-                empty["Available" + resource] = listing(devices)
-    return Candidate(ad, empty)
-
-
 class Analyst:
-    """Tries jobs against a set of slots, and explains the failures."""
+    """Tries jobs against this machine's slots and advertised ones, and explains the failures."""
 
-    def __init__(self, placer: Placer, candidates: Sequence[Candidate], now: int) -> None:
+    def __init__(
+        self, placer: Placer, own: Sequence[Candidate], advertised: AdTable, now: int
+    ) -> None:
         self.placer = placer
-        self.candidates = candidates
+        self.own = own
+        self.advertised = AdvertisedSlots(advertised, now)
         self.now = now
+
+    def __len__(self) -> int:
+        return len(self.own) + len(self.advertised)
+
+    def slot_ads(self) -> Iterator[tuple[Ad, Ad]]:
+        """Each slot as it is, and as it would be without jobs."""
+        yield from ((each.current, each.empty) for each in self.own)
+        yield from zip(self.advertised.current.ads(), self.advertised.empty.ads(), strict=True)
+
+    def would_run(self, job: Ad) -> bool:
+        """Whether any slot would take the job, if it were empty."""
+        if any(self.verdict(job, each) in (AVAILABLE, BUSY) for each in self.own):
+            return True
+        available, busy, _ = self.advertised.verdicts(job)
+        return bool(available or busy)
 
     def analyse(self, job: Ad) -> MatchAnalysis:
         clauses = attributed(job.get("Requirements"), self.placer.machine.empty_ads[1])
-        steps = [
-            Step(
-                clause,
-                sum(self.meets(clause.term, job, each.current) for each in self.candidates),
-                sum(self.meets(clause.term, job, each.empty) for each in self.candidates),
-            )
-            for clause in clauses
-        ]
-        verdicts = [(candidate, self.verdict(job, candidate)) for candidate in self.candidates]
-        here = [pair for pair in verdicts if pair[0].slot]
-        elsewhere = [pair for pair in verdicts if not pair[0].slot]
-        is_grid = job.integer("JobUniverse") == GRID
-        hindrances = [] if is_grid else self._findings(job, clauses, here)
-        if hindrances and self._runs_in_rehearsal(job):
-            hindrances.append(Finding("To run it here all the same, set REHEARSE = True."))
         asked = sorted(own_values(job.get("Requirements"), job, None, self.now), key=str.lower)
-        advertised = self._findings(job, clauses, elsewhere)
-        return MatchAnalysis(asked, steps, verdicts, hindrances, advertised)
+        analysis = MatchAnalysis(asked, [self._step(job, each) for each in clauses], self._machines)
+        if self.own:
+            self._analyse_here(job, clauses, analysis)
+        if self.advertised:
+            self._analyse_elsewhere(job, clauses, analysis)
+        return analysis
+
+    @cached_property
+    def _machines(self) -> int:
+        names = [each.current.value("Machine") for each in self.own]
+        names += self.advertised.current.values("Machine")
+        return len({name if isinstance(name, str) else "" for name in names})
+
+    def _step(self, job: Ad, clause: Clause) -> Step:
+        matched, drained = map(len, self.advertised.meeting(clause.term, job))
+        matched += sum(self.meets(clause.term, job, each.current) for each in self.own)
+        drained += sum(self.meets(clause.term, job, each.empty) for each in self.own)
+        return Step(clause, matched, drained)
+
+    def _analyse_here(self, job: Ad, clauses: list[Clause], analysis: MatchAnalysis) -> None:
+        verdicts = [self.verdict(job, each) for each in self.own]
+        analysis.counts.update(verdicts)
+        analysis.has_room_here = AVAILABLE in verdicts
+        pairs = zip(self.own, verdicts, strict=True)
+        analysis.willing_here = [each.slot for each, said in pairs if said in (AVAILABLE, BUSY)]
+        if not analysis.willing_here and job.integer("JobUniverse") != GRID:
+            analysis.here = self._findings_here(job, clauses, verdicts)
+        if analysis.here and self._runs_in_rehearsal(job):
+            analysis.here.append(Finding("To run it here all the same, set REHEARSE = True."))
+
+    def _analyse_elsewhere(self, job: Ad, clauses: list[Clause], analysis: MatchAnalysis) -> None:
+        slots = self.advertised
+        available, busy, refusing = slots.verdicts(job)
+        counts = {AVAILABLE: len(available), BUSY: len(busy), REFUSING: len(refusing)}
+        analysis.counts.update(counts | {REJECTED: len(slots) - sum(counts.values())})
+        if willing := available | busy:
+            names = pick(slots.current.values("Name"), nsmallest(_SLOTS_NAMED, willing))
+            analysis.willing_elsewhere = len(willing)
+            analysis.first_willing_elsewhere = [n if isinstance(n, str) else "" for n in names]
+        elif refusing:
+            first = slots.empty.ad(min(refusing))
+            analysis.elsewhere = refusing_clauses(first, job, self.now, ours=False)
+        else:
+            counted = without_deferral(job.get("Requirements"))
+            analysis.elsewhere = self._failing(clauses, counted, job, slots.empty, ours=False)
 
     def _runs_in_rehearsal(self, job: Ad) -> bool:
         placer = copy(self.placer)
@@ -150,13 +174,7 @@ class Analyst:
 
     def verdict(self, job: Ad, candidate: Candidate) -> str:
         placer, now = self.placer, self.now
-        current, empty, slot = candidate
-        if slot is None:
-            if not self.meets(job.get("Requirements"), job, empty):
-                return AVAILABLE if mutually_acceptable(job, current, now) else REJECTED
-            if current.text("State") != "Claimed" and mutually_acceptable(job, current, now):
-                return AVAILABLE
-            return BUSY if is_true(empty.value("Requirements", job, now)) else REFUSING
+        slot = candidate.slot
         if placer.obstacle(job) or not placer.suits(job, slot, now):
             return REJECTED
         if not placer.fits_empty(job, slot, now):
@@ -164,43 +182,36 @@ class Analyst:
         has_core = placer.machine.free[slot.id][CPUS] > 0
         return AVAILABLE if has_core and placer.offer(job, slot, now) else BUSY
 
-    def _findings(
-        self, job: Ad, clauses: list[Clause], verdicts: list[tuple[Candidate, str]]
-    ) -> list[Finding]:
-        if not verdicts or any(verdict in (AVAILABLE, BUSY) for _, verdict in verdicts):
-            return []
-        ours = verdicts[0][0].slot is not None
-        if ours and (obstacle := self.placer.obstacle(job)):
+    def _findings_here(self, job: Ad, clauses: list[Clause], verdicts: list[str]) -> list[Finding]:
+        if obstacle := self.placer.obstacle(job):
             return [Finding(obstacle[0], (), obstacle[1])]
-        for candidate, verdict in verdicts:
-            if verdict == REFUSING:
-                return refusing_clauses(candidate.empty, job, self.now, ours=ours)
-        counted = (
-            self.placer.requirements(job) if ours else without_deferral(job.get("Requirements"))
-        )
-        relevant = set(conjuncts(counted))
-        slots = [candidate.empty for candidate, _ in verdicts]
-        findings = self._failing([c for c in clauses if c.term in relevant], job, slots, ours)
-        own = [candidate.slot for candidate, _ in verdicts if candidate.slot]
-        return findings or self._oversized(job, own)
+        if REFUSING in verdicts:
+            first = self.own[verdicts.index(REFUSING)]
+            return refusing_clauses(first.empty, job, self.now, ours=True)
+        slots = AdTable.of(each.empty for each in self.own)
+        findings = self._failing(clauses, self.placer.requirements(job), job, slots, ours=True)
+        return findings or self._oversized(job, [each.slot for each in self.own])
 
     def _failing(
-        self, clauses: list[Clause], job: Ad, slots: list[Ad], ours: bool
+        self, clauses: list[Clause], counted: Term, job: Ad, slots: AdTable, *, ours: bool
     ) -> list[Finding]:
-        """The clauses that no slot meets, or else the one that rules out the last slots."""
-        alone = [c for c in clauses if not any(self.meets(c.term, job, slot) for slot in slots)]
-        if alone:
+        """Of the clauses in `counted`: those that no slot meets, or the one that leaves none."""
+        relevant = set(conjuncts(counted))
+        clauses = [clause for clause in clauses if clause.term in relevant]
+        meeting = [slots.matching(clause.term, now=self.now, my=job) for clause in clauses]
+        if alone := [clause for clause, rows in zip(clauses, meeting, strict=True) if not rows]:
             return [failing_clause(clause, job, slots, self.now, ours=ours) for clause in alone]
         narrowing: list[str] = []
-        for clause in clauses:
-            left = [slot for slot in slots if self.meets(clause.term, job, slot)]
-            if not left:
-                problem, facts, fix = failing_clause(clause, job, slots, self.now, ours=ours)
+        left = set(range(len(slots)))
+        for clause, rows in zip(clauses, meeting, strict=True):
+            if left.isdisjoint(rows):
+                last = slots.take(sorted(left))
+                problem, facts, fix = failing_clause(clause, job, last, self.now, ours=ours)
                 among = f"Only among the slots that meet {' && '.join(narrowing)}"
                 return [Finding(problem, [among, *facts], fix)]
-            if len(left) < len(slots):
+            if not left.issubset(rows):
                 narrowing.append(clause.text)
-            slots = left
+            left.intersection_update(rows)
         return []
 
     def _oversized(self, job: Ad, slots: list[Slot]) -> list[Finding]:

@@ -4,13 +4,14 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from condor_cli.classad.ad import Ad
+from condor_cli.classad.ad import MISSING, Ad
 from condor_cli.classad.eval.evaluate import evaluate
 from condor_cli.classad.expr import Expr, Term, term_of, unparse
 from condor_cli.classad.syntax.inspection import conjuncts
 from condor_cli.classad.syntax.nodes import Chain, Name, Select, ungroup, walk
 from condor_cli.classad.syntax.unparser import spell_value
-from condor_cli.classad.values import is_true
+from condor_cli.classad.table import AdTable
+from condor_cli.classad.values import Value, is_true
 from condor_cli.errors import nearest
 from condor_cli.matchmaking.analysis.clauses import is_record, machine_names, reached
 from condor_cli.tuples import NamedTuple
@@ -91,7 +92,8 @@ def own_values(term: Term, ad: Ad, other: Ad | None, now: int) -> list[str]:
     """The attributes that the expression reads in its own ad, with their values."""
     read = {name for expression in reached(term, ad) for name in expression.references}
     return [
-        f"{name} = {_shown(ad, name, other, now)}{_UNITS.get(key.removeprefix('request'), '')}"
+        f"{name} = {_shown(ad.value(name, other, now))}"
+        + _UNITS.get(key.removeprefix("request"), "")
         for key, name in spellings(term, ad).items()
         if key in read and key in ad.terms
     ]
@@ -103,12 +105,10 @@ def foreign_names(term: Term, ad: Ad) -> list[str]:
     return [name for key, name in spellings(term, ad).items() if key in keys]
 
 
-def failing_clause(
-    clause: Clause, job: Ad, slots: Sequence[Ad], now: int, *, ours: bool
-) -> Finding:
+def failing_clause(clause: Clause, job: Ad, slots: AdTable, now: int, *, ours: bool) -> Finding:
     """Why the slots fail a clause. If they are `ours`, the fix may be to change a knob."""
     author = "your requirements" if clause.by_user else "added by condor_submit"
-    asked = own_values(clause.term, job, slots[0], now)
+    asked = own_values(clause.term, job, slots.ad(0), now)
     names = foreign_names(clause.term, job)
     if isinstance(clause.term, Expr) and "requiregpus" in clause.term.references:
         facts = [f"Asked: RequireGPUs = {unparse(job.get('RequireGPUs'))}"]
@@ -121,10 +121,10 @@ def failing_clause(
     return Finding(f"{clause.text} ({author})", facts, fix)
 
 
-def _gpu_facts(slots: Sequence[Ad]) -> list[str]:
+def _gpu_facts(slots: AdTable) -> list[str]:
     records = [
         unparse(term)
-        for slot in slots
+        for slot in slots.ads()
         for key, term in slot.terms.items()
         if key.startswith("gpus_") and is_record(term)
     ]
@@ -133,18 +133,22 @@ def _gpu_facts(slots: Sequence[Ad]) -> list[str]:
     return [f"Exists: {text}" for text in records or ["no GPU"]]
 
 
-def _shown(ad: Ad, name: str, other: Ad | None, now: int) -> str:
-    text = spell_value(ad.value(name, other, now))
+def _having(name: str, slots: AdTable) -> AdTable:
+    return slots.keep([cell is not MISSING for cell in slots.column(name)])
+
+
+def _shown(value: Value) -> str:
+    text = spell_value(value)
     return text if len(text) <= _LONGEST_VALUE else text[:_LONGEST_VALUE] + "..."
 
 
-def _existing(name: str, job: Ad, slots: Sequence[Ad], now: int) -> str:
-    having = [slot for slot in slots if name in slot]
+def _existing(name: str, job: Ad, slots: AdTable, now: int) -> str:
+    having = _having(name, slots)
     if not having:
         return f"no slot has {name}"
     unit = _UNITS.get(name.lower(), "")
-    texts = list(dict.fromkeys(_shown(slot, name, job, now) for slot in having))
-    values = [slot.value(name, job, now) for slot in having]
+    values = having.values(name, job, now)
+    texts = list(dict.fromkeys(map(_shown, values)))
     numbers = [v for v in values if isinstance(v, (int, float)) and not isinstance(v, bool)]
     if len(texts) > 1 and len(numbers) == len(values):
         return f"{name} from {min(numbers)} to {max(numbers)}{unit}"
@@ -152,13 +156,13 @@ def _existing(name: str, job: Ad, slots: Sequence[Ad], now: int) -> str:
     return f"{name} = {', '.join(texts[:_VALUES_SHOWN])}{more}{unit}"
 
 
-def _fix(clause: Clause, job: Ad, slots: Sequence[Ad], names: list[str], ours: bool) -> str:
+def _fix(clause: Clause, job: Ad, slots: AdTable, names: list[str], ours: bool) -> str:
     if sized := re.fullmatch(r"(?i)TARGET\.(\w+) >= Request\1", clause.text):
-        return too_large(sized[1], max(slot.integer(sized[1]) for slot in slots), ours=ours)
-    known = {name for slot in slots for name in slot}
+        return too_large(sized[1], max(slots.integers(sized[1])), ours=ours)
+    known = {name for each in slots.spellings() for name in each.values()}
     for name in names:
-        if not any(name in slot for slot in slots):
-            guess = nearest(name, known, cutoff=0.85)
+        if not _having(name, slots):
+            guess = nearest(name, known - {name}, cutoff=0.85)
             change = (
                 f"Write {guess} for {name}" if guess else f"Take {name} out of the requirements"
             )
@@ -167,7 +171,7 @@ def _fix(clause: Clause, job: Ad, slots: Sequence[Ad], names: list[str], ours: b
             publish = f"publish {name} with STARTD_ATTRS"
             return _either(change, publish) if clause.by_user else _either(publish)
     for key, name in spellings(clause.term, job).items():
-        if not names and key in job.terms and any(key in slot.terms for slot in slots):
+        if not names and key in job.terms and _having(key, slots):
             return f"{name} is looked up in the job first: write TARGET.{name} for the slot's."
     if clause.by_user:
         return "Change this clause, in the submit file or with condor_qedit."
@@ -197,7 +201,9 @@ def refusing_clauses(slot: Ad, job: Ad, now: int, *, ours: bool) -> list[Finding
         if not is_true(value) and not (ours and source != "START"):
             facts = [f"The slot has: {text}" for text in own_values(clause.term, slot, job, now)]
             names = foreign_names(clause.term, slot)
-            facts += [f"The job has: {name} = {_shown(job, name, slot, now)}" for name in names]
+            facts += [
+                f"The job has: {name} = {_shown(job.value(name, slot, now))}" for name in names
+            ]
             ways = [f"set +{name} in the submit file" for name in names if name not in job][:1]
             if ours:
                 ways.append("change START")
