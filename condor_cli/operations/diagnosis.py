@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache, partial
+from typing import TypeVar
 
-from condor_cli.classad.ad import Ad
+from condor_cli.classad.ad import MISSING, Ad, Cell
 from condor_cli.classad.cells import cell_key
 from condor_cli.classad.eval.by_row import reach_between
 from condor_cli.classad.expr import Expr, Term
@@ -38,7 +40,9 @@ from condor_cli.store.contexts import read_context
 from condor_cli.store.machines import advertised_table
 from condor_cli.tuples import NamedTuple
 
-_ANALYSES_KEPT = 4096
+Known = TypeVar("Known")
+
+_KINDS_KEPT = 4096
 _ALSO_READ = ("JobUniverse", "ConcurrencyLimits", "GridResource", *CONTAINER_FLAGS)
 # What a report reads of a job beyond its match.
 _REPORTED = """
@@ -83,7 +87,9 @@ class Diagnosis:
         self.analyst = Analyst(self.placer, own, slot_ads, self.now)
         self._lines: dict[int, WaitingLine] = {}
         self._analyses: dict[object, MatchAnalysis] = {}
-        self._hindrances = lru_cache(_ANALYSES_KEPT)(self._find_hindrances)
+        self._examples: dict[object, Ad] = {}
+        self._is_stuck = lru_cache(_KINDS_KEPT)(self._find_if_stuck)
+        self._hindrances = lru_cache(_KINDS_KEPT)(self._find_hindrances)
         self._unmet_limits = lru_cache(1)(self._find_unmet_limits)
 
     def narrow(self, name: str | None, constraint: Term) -> None:
@@ -120,39 +126,47 @@ class Diagnosis:
         )
         return None if read is None else {name.lower() for name in (*read, *_ALSO_READ, *requests)}
 
-    def classify(self, jobs: AdTable) -> list[list[int]]:
-        """The rows, grouped so that the jobs in a group match alike."""
-        return jobs.classify(self._significant_attributes(jobs))
+    def job_kinds(self, pages: Iterable[AdTable]) -> list[tuple[Ad, int]]:
+        """One job of each kind that match alike, with the number of its kind."""
+        sizes: Counter[Ad] = Counter()
+        for jobs in pages:
+            for job, rows in self._alike(jobs, self._significant_attributes(jobs)):
+                sizes[job] += len(rows)
+        return list(sizes.items())
 
     def unmatchable(self, jobs: AdTable) -> AdTable:
         """The jobs that no slot would take, even an empty one."""
-        stuck = (rows for rows in self.classify(jobs) if self._is_stuck(jobs.ad(rows[0])))
-        return jobs.take(sorted(row for rows in stuck for row in rows))
+        kinds = self._alike(jobs, self._significant_attributes(jobs))
+        return jobs.take(sorted(row for job, rows in kinds if self._is_stuck(job) for row in rows))
 
-    def _is_stuck(self, job: Ad) -> bool:
+    def _find_if_stuck(self, job: Ad) -> bool:
         return _is_matched(job) and not self.analyst.would_run(job)
 
     def reports(self, jobs: AdTable) -> Iterator[JobDiagnosis]:
         names = self._significant_attributes(jobs)
-        kinds = jobs.classify(with_dependencies(jobs, (*names, *_REPORTED)))
-        samples = jobs.take([rows[0] for rows in kinds]).ads()
         found: dict[int, tuple[Ad, MatchAnalysis | None]] = {}
-        for rows, job in zip(kinds, samples, strict=True):
+        for job, rows in self._alike(jobs, with_dependencies(jobs, (*names, *_REPORTED))):
             analysis = self._analyse(job, names) if _is_matched(job) else None
             found |= dict.fromkeys(rows, (job, analysis))
-        for row, identifier in enumerate(
-            map(job_id, jobs.integers("ClusterId"), jobs.integers("ProcId"))
-        ):
+        ids = map(job_id, jobs.integers("ClusterId"), jobs.integers("ProcId"))
+        for row, identifier in enumerate(ids):
             job, analysis = found[row]
             yield JobDiagnosis(identifier, job, analysis, self._waiting(identifier, job, analysis))
 
+    def _alike(self, jobs: AdTable, names: list[str]) -> Iterator[tuple[Ad, list[int]]]:
+        """The rows that are alike in these attributes, with one ad that serves on every page."""
+        columns = list(map(jobs.column, names))
+        for rows in jobs.classify(names):
+            likeness = _likeness(names, [cells[rows[0]] for cells in columns])
+            if likeness not in self._examples:
+                _remember(self._examples, likeness, jobs.ad(rows[0]))
+            yield self._examples[likeness], rows
+
     def _analyse(self, job: Ad, names: list[str]) -> MatchAnalysis:
         """Jobs that are alike in these attributes share one, from page to page."""
-        likeness = tuple((name, cell_key(job.terms[name])) for name in names if name in job.terms)
+        likeness = _likeness(names, [job.terms.get(name, MISSING) for name in names])
         if likeness not in self._analyses:
-            if len(self._analyses) >= _ANALYSES_KEPT:
-                self._analyses.clear()
-            self._analyses[likeness] = self.analyst.analyse(job)
+            _remember(self._analyses, likeness, self.analyst.analyse(job))
         return self._analyses[likeness]
 
     def _waiting(self, identifier: JobId, job: Ad, analysis: MatchAnalysis | None) -> list[Finding]:
@@ -240,6 +254,17 @@ class Diagnosis:
                 negotiation.autoclusters.add(waiting, waiting.ids)
         negotiation.autoclusters.discard(self.placer.machine.claims)
         return negotiation
+
+
+def _likeness(names: list[str], cells: list[Cell]) -> object:
+    pairs = zip(names, cells, strict=True)
+    return tuple([(name, cell_key(cell)) for name, cell in pairs if cell is not MISSING])
+
+
+def _remember(known: dict[object, Known], likeness: object, found: Known) -> None:
+    if len(known) >= _KINDS_KEPT:
+        known.clear()
+    known[likeness] = found
 
 
 def _is_matched(job: Ad) -> bool:

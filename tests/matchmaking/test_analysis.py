@@ -107,3 +107,69 @@ def test_a_faulty_policy_is_named_at_submission(terminal, line):
     said = warning(terminal)
     assert "condor_config, line 5" in said
     assert line.split()[0] in said
+
+
+def many_slots(terminal):
+    """Ten each of: free, full but partitionable, claimed, refusing, too small, and dynamic."""
+    kinds = [
+        'State = "Unclaimed"\nMemory = 900',
+        "PartitionableSlot = true\nMemory = 0\nTotalSlotMemory = 900",
+        'State = "Claimed"\nMemory = 900',
+        "Memory = 900\nStart = false",
+        "Memory = Disk / 1000\nDisk = 100000",
+        "DynamicSlot = true\nMemory = 900",
+    ]
+    ads = (
+        f'Name = "s{n}"\nMachine = "m{n // 6}"\nStart = TARGET.Seed < 3\nRequirements = START\n'
+        f"{kinds[n % 6]}\n"
+        for n in range(60)
+    )
+    terminal.write("slots", "\n".join(ads))
+    terminal.configure(START=False)
+    terminal.submit(
+        "executable = /bin/true\n+Requirements = TARGET.Memory >= 500\n+Seed = $(Process)\nqueue 5"
+    )
+
+
+@pytest.mark.parametrize("source", ["-slotads slots", "-mconstraint 'Name < \"sa\"'"])
+def test_analysis_of_many_slots_in_a_file_or_advertised(terminal, source):
+    many_slots(terminal)
+    terminal.out("condor_advertise -multiple UPDATE_STARTD_AD slots")
+    terminal.replay(f"""
+        $ condor_q -better-analyze 1.0 {source} | grep -E '^.0. |slots|would match'
+        [0]        30        40   you     TARGET.Memory >= 500
+        001.000:  Run analysis summary ignoring user priority.  Of 50 slots on 10 machines,
+             10 slots are rejected by your job's requirements
+             10 slots reject your job because of their own requirements
+             10 slots match and are willing to run your job
+             20 slots would match if drained
+        Job 1.0 would match the advertised s0, s1, s2 and 27 more.
+        Only grid jobs are started on advertised slots.
+        $ condor_q -analyze:summary,reverse {source} | grep -E '^s[0-4] ' | tr -s ' '
+        s0 3 5 60.00
+        s1 3 0 0.00
+        s2 3 5 60.00
+        s3 0 5 0.00
+        s4 3 0 0.00
+        $ condor_q -reverse-analyze {source} -machine s1 | grep -E '^.0. |drained'
+        [0]         3   TARGET.Seed < 3
+            3 would match both slot and job requirements if the slot was drained.
+        $ condor_q -unmatchable {source} -af Seed
+        3
+        4
+    """)
+
+
+def test_jobs_that_match_alike_each_get_their_own_state_and_reason(terminal):
+    terminal.configure(START=False)
+    terminal.submit("executable = /bin/true\nqueue 300")
+    terminal.out("condor_hold 1.1 1.299 -reason one; condor_hold 1.2 -reason two")
+    terminal.replay("""
+        $ condor_q -analyze | grep -E 'Job is|Hold reason' | cut -c -22
+        001.001:  Job is held.
+        Hold reason: one (by u
+        001.002:  Job is held.
+        Hold reason: two (by u
+        001.299:  Job is held.
+        Hold reason: one (by u
+    """)

@@ -58,6 +58,8 @@ def reach_between(
 
 def evaluate_by_row(term: Expr, ads: AdTable, setting: Setting) -> list[Value]:
     """A value for each ad, or only one if the ads are alike in all that the expression reads."""
+    if len(ads) == 1 and (setting.my or setting.target):
+        return [setting.bind(term, ads.ad(0))()]  # quicker than finding what two ads read
     keys, expressions = setting.reach(term, ads)
     if any(each.opaque or each.impure for each in (term, *expressions)):
         return [setting.bind(term, ad)() for ad in ads.ads()]

@@ -56,7 +56,7 @@ class Analysis:
     def narrow(self, source: Source, pages: Iterable[AdTable]) -> Iterable[AdTable]:
         if not self.unmatchable:
             return pages
-        return (self._diagnose(source).unmatchable(page) for page in pages)
+        return map(self._diagnose(source).unmatchable, pages)
 
     def write(self, source: Source, pages: Iterable[AdTable]) -> None:
         from condor_cli.display.jobs.analysis import show_analysis

@@ -12,6 +12,7 @@ from functools import cache, lru_cache
 from condor_cli.classad.ad import Ad
 from condor_cli.classad.expr import unparse
 from condor_cli.classad.table import AdTable
+from condor_cli.display.table.cells import strings
 from condor_cli.display.terminal.console import folded, harmless
 from condor_cli.jobs.ids import cluster_of, format_id, proc_of
 from condor_cli.jobs.status import ACTIVE, COMPLETED, GRID, HELD, IDLE, REMOVED
@@ -22,7 +23,8 @@ from condor_cli.matchmaking.analysis.analyst import (
     REJECTED,
     MatchAnalysis,
 )
-from condor_cli.matchmaking.analysis.conditions import Finding, slot_clauses
+from condor_cli.matchmaking.analysis.conditions import Finding
+from condor_cli.matchmaking.analysis.reverse import Policy, count_matches, policies
 from condor_cli.operations.diagnosis import Diagnosis, JobDiagnosis
 
 _STATES = {
@@ -36,6 +38,11 @@ _SUMMARY_HEADINGS = (
     " JobId       |Members/Idle|Requirements|Rejects Job| Users Job |Other User|Available|Owner",
 )
 _SUMMARY_WIDTHS = (13, 12, 12, 11, 11, 10, 9, 5)
+_REVERSE_HEADINGS = (
+    "                 Slot  Slot's Req    Job's Req     Both   ",
+    "Name             Type  Matches Job Matches Slot    Match %",
+    "---------------- ---- ------------ ------------ ----------",
+)
 
 
 def show_analysis(
@@ -202,44 +209,42 @@ def _summary_table(reports: Iterable[JobDiagnosis], slots: int) -> Iterator[str]
 
 
 def _show_reverse(diagnosis: Diagnosis, pages: Iterable[AdTable], *, brief: bool) -> None:
-    kinds = [(page.ad(rows[0]), len(rows)) for page in pages for rows in diagnosis.classify(page)]
+    kinds = diagnosis.job_kinds(pages)
     total = sum(size for _, size in kinds)
+    slots, emptied = diagnosis.analyst.all_slots()
+    names = [name or "" for name in strings(slots, "Name")]
+    accepted, accepting, mutual = count_matches(slots, kinds, diagnosis.now)
+    shares = [100 * both / max(total, 1) for both in mutual]
     if brief:
-        _write([f"Analyzing matches for {total} jobs"])
-        _write(["                 Slot  Slot's Req    Job's Req     Both   "])
-        _write(["Name             Type  Matches Job Matches Slot    Match %"])
-        _write(["---------------- ---- ------------ ------------ ----------"])
-    for slot, empty in diagnosis.analyst.slot_ads():
-        wanted, wanting, both = diagnosis.analyst.count_matches(slot, kinds)
-        share = 100 * both / max(total, 1)
-        name = slot.text("Name")
-        if brief:
-            kind = slot.text("SlotType")[:4]
-            _write([f"{name:<16} {kind:<4} {wanted:12} {wanting:12} {share:10.2f}"])
-            continue
-        _write(_slot_conditions(slot, kinds, diagnosis))
-        _, _, drained = diagnosis.analyst.count_matches(empty, kinds)
-        _write(
-            [
-                f"{name}: Run analysis summary of {total} jobs.",
-                f"{both:5} ({share:.2f} %) match both slot and job requirements.",
-                f"{wanted:5} match the requirements of this slot.",
-                f"{wanting:5} have job requirements that match this slot.",
-                f"{drained:5} would match both slot and job requirements if the slot was drained.",
-            ]
-        )
+        _write([f"Analyzing matches for {total} jobs", *_REVERSE_HEADINGS])
+        types = [(kind or "")[:4] for kind in strings(slots, "SlotType")]
+        line = "{:<16} {:<4} {:12} {:12} {:10.2f}".format
+        _write(map(line, names, types, accepted, accepting, shares))
+        return
+    drained = count_matches(emptied, kinds, diagnosis.now).mutual
+    for row, policy in enumerate(policies(slots, kinds, diagnosis.now)):
+        lines = [
+            "",
+            f"-- Slot: {names[row]} : Analyzing matches for {total} Jobs",
+            "",
+            *_slot_conditions(policy),
+            f"{names[row]}: Run analysis summary of {total} jobs.",
+            f"{mutual[row]:5} ({shares[row]:.2f} %) match both slot and job requirements.",
+            f"{accepted[row]:5} match the requirements of this slot.",
+            f"{accepting[row]:5} have job requirements that match this slot.",
+            f"{drained[row]:5} would match both slot and job requirements if the slot was drained.",
+        ]
+        _write(lines)
 
 
-def _slot_conditions(slot: Ad, kinds: list[tuple[Ad, int]], diagnosis: Diagnosis) -> Iterator[str]:
-    total = sum(size for _, size in kinds)
-    yield from ("", f"-- Slot: {slot.text('Name')} : Analyzing matches for {total} Jobs", "")
-    yield from ("The Requirements expression for this slot is", "")
-    yield from (*_wrapped(unparse(slot.get("Requirements"))), "")
+def _slot_conditions(policy: Policy) -> list[str]:
+    slot, steps = policy
+    lines = ["The Requirements expression for this slot is", ""]
+    lines += [*_wrapped(unparse(slot.get("Requirements"))), ""]
     if "Start" in slot:
-        yield from ("  START is", *_wrapped(unparse(slot["Start"])), "")
-    yield from ("The Requirements expression for this slot reduces to these conditions:", "")
-    yield from ("         Jobs", "Step   Matched  Condition", "----- --------- ---------")
-    for number, (_, clause) in enumerate(slot_clauses(slot)):
-        count = sum(size for job, size in kinds if diagnosis.analyst.meets(clause.term, slot, job))
-        yield f"{f'[{number}]':<5} {count:7}   {clause.text}"
-    yield ""
+        lines += ["  START is", *_wrapped(unparse(slot["Start"])), ""]
+    lines += ["The Requirements expression for this slot reduces to these conditions:", ""]
+    lines += ["         Jobs", "Step   Matched  Condition", "----- --------- ---------"]
+    for number, (clause, count) in enumerate(steps):
+        lines.append(f"{f'[{number}]':<5} {count:7}   {clause.text}")
+    return [*lines, ""]

@@ -12,7 +12,7 @@ from condor_cli.matchmaking.slot_ads import listing
 from condor_cli.tuples import NamedTuple
 
 _PARTITIONABLE = Expr("PartitionableSlot")
-_OWN_REQUIREMENTS = Expr("MY.Requirements")
+OWN_REQUIREMENTS = Expr("MY.Requirements")
 _TOTAL = "totalslot"
 
 
@@ -60,7 +60,7 @@ class AdvertisedSlots:
 
     def _accepting(self, job: Ad, slots: AdTable, among: set[int]) -> set[int]:
         rows = sorted(among)
-        return set(pick(rows, Stack([slots], rows).matching(_OWN_REQUIREMENTS, job, self._now)))
+        return set(pick(rows, Stack([slots], rows).matching(OWN_REQUIREMENTS, job, self._now)))
 
 
 def _whole_resources(slots: AdTable, partitionable: list[int]) -> dict[str, list[Cell]]:

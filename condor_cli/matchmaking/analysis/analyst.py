@@ -1,7 +1,7 @@
 """Whether a job matches, and if not why, as data. The answers come from the negotiator's code."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from copy import copy
 from functools import cached_property
 from heapq import nsmallest
@@ -9,6 +9,7 @@ from heapq import nsmallest
 from condor_cli.classad.ad import Ad
 from condor_cli.classad.eval.evaluate import evaluate
 from condor_cli.classad.expr import Term
+from condor_cli.classad.stack import Stack
 from condor_cli.classad.syntax.inspection import conjuncts
 from condor_cli.classad.syntax.unparser import spell_value
 from condor_cli.classad.table import AdTable, pick
@@ -91,10 +92,12 @@ class Analyst:
     def __len__(self) -> int:
         return len(self.own) + len(self.advertised)
 
-    def slot_ads(self) -> Iterator[tuple[Ad, Ad]]:
-        """Each slot as it is, and as it would be without jobs."""
-        yield from ((each.current, each.empty) for each in self.own)
-        yield from zip(self.advertised.current.ads(), self.advertised.empty.ads(), strict=True)
+    def all_slots(self) -> tuple[AdTable, AdTable]:
+        """As they are, and as they would be without jobs."""
+        return (
+            Stack([AdTable.of(each.current for each in self.own), self.advertised.current]),
+            Stack([AdTable.of(each.empty for each in self.own), self.advertised.empty]),
+        )
 
     def would_run(self, job: Ad) -> bool:
         """Whether any slot would take the job, if it were empty."""
@@ -160,17 +163,6 @@ class Analyst:
 
     def meets(self, term: Term, my: Ad, target: Ad) -> bool:
         return is_true(evaluate(term, my, target, self.now))
-
-    def count_matches(self, slot: Ad, kinds: Sequence[tuple[Ad, int]]) -> tuple[int, int, int]:
-        """Of jobs and their numbers: how many the slot accepts, how many accept it, and both."""
-        accepted = accepting = mutual = 0
-        for job, size in kinds:
-            slot_accepts = is_true(slot.value("Requirements", job, self.now))
-            job_accepts = is_true(job.value("Requirements", slot, self.now))
-            accepted += size * slot_accepts
-            accepting += size * job_accepts
-            mutual += size * (slot_accepts and job_accepts)
-        return accepted, accepting, mutual
 
     def verdict(self, job: Ad, candidate: Candidate) -> str:
         placer, now = self.placer, self.now

@@ -16,6 +16,8 @@ from condor_cli.errors import nearest
 from condor_cli.matchmaking.analysis.clauses import is_record, machine_names, reached
 from condor_cli.tuples import NamedTuple
 
+SLOT_POLICY = ("requirements", "start", "withinresourcelimits")
+
 _ADDED_BY_SUBMIT = r"""(?ix) \(* (?:
       TARGET\.(\w+)\ >=\ Request\1 \)* $
     | TARGET\.FileSystemDomain\ ==\ MY\.
@@ -220,7 +222,7 @@ def slot_clauses(slot: Ad) -> list[tuple[str, Clause]]:
     found = []
     for term in conjuncts(slot.get("Requirements")):
         name = Clause(term, True).text
-        if name.isidentifier() and name.lower() in ("start", "withinresourcelimits"):
+        if name.isidentifier() and name.lower() in SLOT_POLICY[1:]:
             source = "START" if name.lower() == "start" else name
             found += [(source, Clause(part, True)) for part in conjuncts(slot.get(name))]
         else:
