@@ -40,14 +40,23 @@ def advertised() -> Scenario:
     ads = "\n".join(slot_ad(number, chance) for number in range(10_000))
     some = "-constraint 'Memory > 60000 && Feature0 >= 0' -af Name Memory"
     send = "condor_advertise -multiple UPDATE_STARTD_AD slots"
+    submit = f"test -e done || {{ {SUBMIT} && touch done; }}"
+    rejected = "grep 'are rejected by'"
     steps = [
         Step("`condor_advertise -multiple`", send, HALF, agree="true"),
         Step("`condor_status`", "condor_status", HALF, 5, "grep -c @node"),
         Step("`-constraint` and `-af`", f"condor_status {some}", HALF, 9, "sort"),
         Step("`-l`", "condor_status -l", HALF, 3, "grep ^Feature0 | sort"),
         Step("`-ads FILE -af`", "condor_status -ads slots -af Name Memory", HALF, 5, "sort"),
+        Step("`-compact`", "condor_status -compact", HALF, 5, "grep -c ^node"),
+        Step(
+            "`condor_q -better-analyze` of a job", "condor_q -better 1.0", HALF, 3, rejected, submit
+        ),
+        Step("`-analyze` of ten unlike jobs", "condor_q -analyze", HALF, 3, rejected),
     ]
-    return Scenario("slots", "10,000 advertised ads of 70 attributes", {"slots": ads}, steps, IDLE)
+    job = "executable = /bin/true\nrequest_memory = 100 + $(Process)\nqueue 10\n"
+    title = "10,000 advertised ads of 70 attributes"
+    return Scenario("slots", title, {"slots": ads, "job.sub": job}, steps, IDLE)
 
 
 def queries(before: str = "") -> list[Step]:
@@ -62,14 +71,20 @@ def queries(before: str = "") -> list[Step]:
     ]
 
 
-def clusters(name: str, title: str, sizes: list[int]) -> Scenario:
+def saved_queue(form: str) -> Step:
+    command = f"condor_q -jobads:{form} jobs.{form} -af Seed Sample"
+    save = f"test -e jobs.{form} || condor_q -{form} >jobs.{form}"
+    return Step(f"`-jobads` of them in {form.upper()}", command, HALF, 3, before=save)
+
+
+def clusters(name: str, title: str, sizes: list[int], *more: Step) -> Scenario:
     """A change of executable begins a new cluster."""
     description = "".join(
         f"executable = /bin/{'true' if n % 2 else 'echo'}\nrequest_memory = {100 + n % 700}\n"
         f'+Seed = {n}\n+Sample = "s{n}_$(Process)7"\nqueue {size}\n'
         for n, size in enumerate(sizes)
     )
-    steps = [Step("Submit", SUBMIT, HALF, agree="wc -l"), *queries()]
+    steps = [Step("Submit", SUBMIT, HALF, agree="wc -l"), *more, *queries()]
     return Scenario(name, title, {"job.sub": description}, steps, IDLE)
 
 
@@ -105,7 +120,14 @@ def ran() -> Scenario:
 
 SHAPES = [
     advertised(),
-    clusters("unlike", "20,000 jobs in 4,000 unlike clusters", [1 + n % 9 for n in range(4000)]),
+    clusters(
+        "unlike",
+        "20,000 jobs in 4,000 unlike clusters",
+        [1 + n % 9 for n in range(4000)],
+        Step("`-analyze`", "condor_q -analyze", HALF, 3, "grep -c 'Run analysis'"),
+        saved_queue("xml"),
+        saved_queue("json"),
+    ),
     clusters("clusters", "20,000 one-job clusters", [1] * 20_000),
     edited(),
     ran(),

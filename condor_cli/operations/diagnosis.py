@@ -45,7 +45,7 @@ Known = TypeVar("Known")
 _KINDS_KEPT = 4096
 _ALSO_READ = ("JobUniverse", "ConcurrencyLimits", "GridResource", *CONTAINER_FLAGS)
 # What a report reads of a job beyond its match.
-_REPORTED = """
+REPORTED = """
     jobstatus owner holdreason pausereason lastmatchtime deferraltime matched match_exp_gridresource
 """.split()
 _WANTS_SLOT = Expr(
@@ -57,8 +57,9 @@ _WANTS_SLOT = Expr(
 class JobDiagnosis(NamedTuple):
     """Why one job does or does not run.
 
-    `job` may be the ad of another job that is the same in all that is reported. `analysis` is None
-    for a job that is not matched to slots. `waiting` is for an idle or paused one.
+    `job` may be the ad of another job that matches alike, so read no more of it than `REPORTED`.
+    `analysis` is None for a job that is not matched to slots. `waiting` is for an idle or
+    paused one.
     """
 
     id: JobId
@@ -99,8 +100,13 @@ class Diagnosis:
             rows = slots.matching(constraint)
             if not name:
                 return rows
-            names = list(zip(slots.values("Name"), slots.values("Machine"), strict=True))
-            return [row for row in rows if name.lower() in (str(n).lower() for n in names[row])]
+            named = {
+                row
+                for attribute in ("Name", "Machine")
+                for row, value in enumerate(slots.values(attribute))
+                if isinstance(value, str) and value.lower() == name.lower()
+            }
+            return [row for row in rows if row in named]
 
         own, advertised = self.analyst.own, self.analyst.advertised.current
         own = pick(own, wanted(AdTable.of(each.current for each in own)))
@@ -145,7 +151,7 @@ class Diagnosis:
     def reports(self, jobs: AdTable) -> Iterator[JobDiagnosis]:
         names = self._significant_attributes(jobs)
         found: dict[int, tuple[Ad, MatchAnalysis | None]] = {}
-        for job, rows in self._alike(jobs, with_dependencies(jobs, (*names, *_REPORTED))):
+        for job, rows in self._alike(jobs, with_dependencies(jobs, (*names, *REPORTED))):
             analysis = self._analyse(job, names) if _is_matched(job) else None
             found |= dict.fromkeys(rows, (job, analysis))
         ids = map(job_id, jobs.integers("ClusterId"), jobs.integers("ProcId"))

@@ -36,6 +36,11 @@ class Advertised(NamedTuple):
     last_cycle_matches: int
     total_matches: int
 
+    @property
+    def shown(self) -> Ad:
+        """The ad as queries and matches see it."""
+        return _with_matches(self.ad, self.last_cycle_matches, self.total_matches)
+
 
 def read_slot_claims(database: Database) -> list[SlotClaim]:
     rows = database.rows("SELECT fields FROM leases ORDER BY job")
@@ -110,8 +115,7 @@ def _read(database: Database, condition: str, parameters: Sequence[object]) -> l
 
 
 def _as_shown(database: Database, ids: Sequence[int]) -> list[Ad]:
-    found = _read(database, f"id IN {LISTED}", (to_json(ids),))
-    return [_with_matches(each.ad, each.last_cycle_matches, each.total_matches) for each in found]
+    return [each.shown for each in _read(database, f"id IN {LISTED}", (to_json(ids),))]
 
 
 def _with_matches(ad: Ad, in_last_cycle: int, in_all: int) -> Ad:

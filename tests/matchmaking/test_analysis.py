@@ -160,6 +160,21 @@ def test_analysis_of_many_slots_in_a_file_or_advertised(terminal, source):
     """)
 
 
+def test_slots_that_are_left_out_lend_no_names(terminal):
+    ads = [f'Name = "s{n}"\nMachine = 5\n' for n in range(40)] + ['Name = "z"\nHasMatlab = true\n']
+    terminal.out("condor_advertise -multiple UPDATE_STARTD_AD", input="\n".join(ads))
+    terminal.submit("executable = /bin/true\n+Requirements = HasMatlabs\nqueue")
+    terminal.replay("""
+        $ condor_q -analyze -machine z | grep Fix
+            Fix: Write HasMatlab for HasMatlabs.
+        $ echo 'Name = "z"' | condor_advertise INVALIDATE_STARTD_ADS >/dev/null
+        $ condor_q -analyze -machine s1 | grep Fix
+            Fix: Take HasMatlabs out of the requirements.
+    """)
+    for name in ("5", "none"):
+        assert "no such slot" in terminal.run(f"condor_q -analyze -machine {name}").stderr
+
+
 def test_jobs_that_match_alike_each_get_their_own_state_and_reason(terminal):
     terminal.configure(START=False)
     terminal.submit("executable = /bin/true\nqueue 300")

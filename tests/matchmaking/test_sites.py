@@ -40,6 +40,13 @@ def test_rank_chooses_the_site_and_the_site_chooses_its_jobs(terminal):
     terminal.await_output(MATCHED, "1.0 slow\n1.1 slow\n1.2 fast")
 
 
+def test_a_cycle_and_the_analysis_both_see_a_sites_count_of_matches(terminal):
+    advertise(terminal, "pier", "CurMatches = 0", "Requirements = TotalMatches < 1")
+    submit(terminal, 2)
+    terminal.await_output(MATCHED, "1.0 pier")
+    assert "TotalMatches < 1 is false" in terminal.out("condor_q -analyze 1.1")
+
+
 def test_a_released_job_is_matched_afresh(terminal):
     terminal.configure(NEGOTIATOR_INTERVAL=1)
     advertise(terminal, "pier")

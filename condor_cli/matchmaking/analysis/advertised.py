@@ -82,6 +82,7 @@ def _whole_resources(slots: AdTable, partitionable: list[int]) -> dict[str, list
             name = "Available" + names[key][len(_TOTAL) :]
             listed = columns[name] = slots.column(name).copy()
             for row in rows:
+                # Most slots have no devices, and need not be built whole.
                 if totals[row] and (devices := _devices(slots.ad(row), resource)):
                     listed[row] = listing(devices)
     return columns

@@ -16,7 +16,8 @@ from condor_cli.errors import nearest
 from condor_cli.matchmaking.analysis.clauses import is_record, machine_names, reached
 from condor_cli.tuples import NamedTuple
 
-SLOT_POLICY = ("requirements", "start", "withinresourcelimits")
+_PARTS_OF_POLICY = ("start", "withinresourcelimits")
+SLOT_POLICY = ("requirements", *_PARTS_OF_POLICY)
 
 _ADDED_BY_SUBMIT = r"""(?ix) \(* (?:
       TARGET\.(\w+)\ >=\ Request\1 \)* $
@@ -161,10 +162,9 @@ def _existing(name: str, job: Ad, slots: AdTable, now: int) -> str:
 def _fix(clause: Clause, job: Ad, slots: AdTable, names: list[str], ours: bool) -> str:
     if sized := re.fullmatch(r"(?i)TARGET\.(\w+) >= Request\1", clause.text):
         return too_large(sized[1], max(slots.integers(sized[1])), ours=ours)
-    known = {name for each in slots.spellings() for name in each.values()}
     for name in names:
         if not _having(name, slots):
-            guess = nearest(name, known - {name}, cutoff=0.85)
+            guess = _nearest_existing(name, slots)
             change = (
                 f"Write {guess} for {name}" if guess else f"Take {name} out of the requirements"
             )
@@ -180,6 +180,14 @@ def _fix(clause: Clause, job: Ad, slots: AdTable, names: list[str], ours: bool) 
     if re.match(r"TARGET\.(Arch|OpSys) ==", clause.text):
         return f"Name {names[0]} in your requirements, and condor_submit leaves this clause out."
     return "Drop the submit command that needs this."
+
+
+def _nearest_existing(name: str, slots: AdTable) -> str | None:
+    # A table's spellings also have those of ads that were left out of it.
+    known = {spelling for each in slots.spellings() for spelling in each.values()}
+    while (guess := nearest(name, known, cutoff=0.85)) and not _having(guess, slots):
+        known.remove(guess)
+    return guess
 
 
 def too_large(resource: str, largest: int, *, ours: bool) -> str:
@@ -222,7 +230,7 @@ def slot_clauses(slot: Ad) -> list[tuple[str, Clause]]:
     found = []
     for term in conjuncts(slot.get("Requirements")):
         name = Clause(term, True).text
-        if name.isidentifier() and name.lower() in SLOT_POLICY[1:]:
+        if name.isidentifier() and name.lower() in _PARTS_OF_POLICY:
             source = "START" if name.lower() == "start" else name
             found += [(source, Clause(part, True)) for part in conjuncts(slot.get(name))]
         else:

@@ -107,7 +107,7 @@ class SiteMatching(Service):
         for index in ready:
             if sites[index].last_cycle_matches:
                 self._record(index, sites[index]._replace(last_cycle=None, last_cycle_matches=0))
-        for job, place in site_matches(self._autoclusters, [sites[n].ad for n in ready], now):
+        for job, place in site_matches(self._autoclusters, [sites[n].shown for n in ready], now):
             site = sites[ready[place]]
             self._autoclusters.discard([job])
             with self.runner.guard(self._txn, job):
