@@ -138,6 +138,10 @@ class AdTable:
             cells = [None if cell is MISSING else cell for cell in cells]
         return cast("list[Value]", cells)
 
+    def texts(self, name: str) -> list[str]:
+        """An attribute of every ad, or an empty text where it is no string."""
+        return [value if isinstance(value, str) else "" for value in self.values(name)]
+
     def integers(self, name: str) -> Sequence[int]:
         """An attribute of every ad, or 0 where it is no number."""
         values = self.values(name)
@@ -161,9 +165,9 @@ class AdTable:
         if my is None and (literals := self.literals(term, target)) is not None:
             return literals
 
-        from condor_cli.classad.eval.by_column import Setting, evaluate_in_each
+        from condor_cli.classad.eval.by_column import evaluate_in_each
 
-        return evaluate_in_each(term, self, Setting(my, target, now))
+        return evaluate_in_each(term, self, my, target, now)
 
     def literals(self, term: Expr, target: Ad | None = None) -> list[Value] | None:
         """The values of an expression that only names an attribute, if none needs evaluating."""

@@ -64,11 +64,11 @@ def _named(ads: AdTable, names: Sequence[str], this_host: str) -> AdTable:
     local = [name for name in wanted if name.rpartition("@")[2] == "localhost"]
     wanted.update(name.removesuffix("localhost") + this_host.lower() for name in local)
 
-    def is_wanted(name: object) -> bool:
-        slot, at, host = (name if isinstance(name, str) else "").lower().rpartition("@")
+    def is_wanted(name: str) -> bool:
+        slot, at, host = name.lower().rpartition("@")
         return not wanted.isdisjoint((slot + at + host, slot + at + host.partition(".")[0]))
 
-    pairs = zip(ads.values("Name"), ads.values("Machine"), strict=True)
+    pairs = zip(ads.texts("Name"), ads.texts("Machine"), strict=True)
     return ads.keep([is_wanted(name) or is_wanted(machine) for name, machine in pairs])
 
 

@@ -100,13 +100,8 @@ class Diagnosis:
             rows = slots.matching(constraint)
             if not name:
                 return rows
-            named = {
-                row
-                for attribute in ("Name", "Machine")
-                for row, value in enumerate(slots.values(attribute))
-                if isinstance(value, str) and value.lower() == name.lower()
-            }
-            return [row for row in rows if row in named]
+            names, machines = slots.texts("Name"), slots.texts("Machine")
+            return [r for r in rows if name.lower() in (names[r].lower(), machines[r].lower())]
 
         own, advertised = self.analyst.own, self.analyst.advertised.current
         own = pick(own, wanted(AdTable.of(each.current for each in own)))

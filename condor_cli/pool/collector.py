@@ -43,9 +43,7 @@ def collector_ads(pool: Pool, my_type: str | None) -> AdTable:
 
 def of_type(ads: AdTable, wanted: str) -> AdTable:
     """Those whose MyType, in lower case, is `wanted`."""
-    return ads.keep(
-        [isinstance(name, str) and name.lower() == wanted for name in ads.values("MyType")]
-    )
+    return ads.keep([name.lower() == wanted for name in ads.texts("MyType")])
 
 
 def load_machine(pool: Pool, now: int) -> Machine:

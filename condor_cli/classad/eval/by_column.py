@@ -12,6 +12,7 @@ from contextlib import suppress
 from itertools import compress, repeat
 from typing import Any, Final, TypeAlias
 
+from condor_cli.classad.ad import Ad
 from condor_cli.classad.cells import all_same, cell_keys
 from condor_cli.classad.eval.by_row import SCALARS, Setting, evaluate_by_row
 from condor_cli.classad.eval.closures import LAZY
@@ -28,8 +29,6 @@ from condor_cli.classad.values import MAX_INTEGER, MIN_INTEGER, Value
 # A value for each ad, or one value that all the ads have.
 Column: TypeAlias = list[Any]
 
-__all__ = ["Setting", "evaluate_in_each"]
-
 _LONGEST_CHAIN = 16  # a longer one is most likely a list of choices, which a closure looks up
 _IDENTITIES: Final = {"=?=": operator.eq, "=!=": operator.ne}
 _ARITHMETIC: Final = {"+": operator.add, "-": operator.sub, "*": operator.mul}
@@ -40,7 +39,10 @@ class _Inseparable(Exception):
     """A part of the expression has no value of its own, apart from the whole."""
 
 
-def evaluate_in_each(term: Expr, ads: AdTable, setting: Setting) -> list[Value]:
+def evaluate_in_each(
+    term: Expr, ads: AdTable, my: Ad | None, target: Ad | None, now: int | None
+) -> list[Value]:
+    setting = Setting(my, target, now)
     column = None
     if len(ads) >= FEWEST_BY_COLUMN and not (term.impure or term.opaque):
         with suppress(_Inseparable, RecursionError):

@@ -12,7 +12,6 @@ from functools import cache, lru_cache
 from condor_cli.classad.ad import Ad
 from condor_cli.classad.expr import unparse
 from condor_cli.classad.table import AdTable
-from condor_cli.display.table.cells import strings
 from condor_cli.display.terminal.console import folded, harmless
 from condor_cli.jobs.ids import cluster_of, format_id, proc_of
 from condor_cli.jobs.status import ACTIVE, COMPLETED, GRID, HELD, IDLE, REMOVED
@@ -53,7 +52,8 @@ def show_analysis(
         return
     reports = (report for page in jobs for report in diagnosis.reports(page))
     if summary:
-        _write(_summary_table(reports, len(diagnosis.analyst)))
+        for line in _summary_table(reports, len(diagnosis.analyst)):
+            _write([line])
         return
     if diagnosis.placer.rehearsing:
         _write(["REHEARSE is on: what a job asks of a machine does not hold it back here.", ""])
@@ -212,12 +212,12 @@ def _show_reverse(diagnosis: Diagnosis, pages: Iterable[AdTable], *, brief: bool
     kinds = diagnosis.job_kinds(pages)
     total = sum(size for _, size in kinds)
     slots, emptied = diagnosis.analyst.all_slots()
-    names = [name or "" for name in strings(slots, "Name")]
+    names = slots.texts("Name")
     accepted, accepting, mutual = count_matches(slots, kinds, diagnosis.now)
     shares = [100 * both / max(total, 1) for both in mutual]
     if brief:
         _write([f"Analyzing matches for {total} jobs", *_REVERSE_HEADINGS])
-        types = [(kind or "")[:4] for kind in strings(slots, "SlotType")]
+        types = [kind[:4] for kind in slots.texts("SlotType")]
         line = "{:<16} {:<4} {:12} {:12} {:10.2f}".format
         _write(map(line, names, types, accepted, accepting, shares))
         return

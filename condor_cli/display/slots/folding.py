@@ -7,7 +7,7 @@ from condor_cli.classad.ad import MISSING, Cell
 from condor_cli.classad.amended import Amended
 from condor_cli.classad.table import AdTable, pick
 from condor_cli.display.slots.cells import activity_code, members
-from condor_cli.display.table.cells import as_number, each, each_row, numbers, strings
+from condor_cli.display.table.cells import as_number, each, each_row, numbers
 
 _FREE_STATES = ("Unclaimed", "Backfill", "Drained", "Owner")
 _AMOUNTS = ("Cpus", "Memory")
@@ -19,9 +19,9 @@ _Groups = Sequence[Sequence[int]]  # the rows of each folded ad
 def fold_machines(slots: AdTable) -> AdTable:
     """The folded ads, which gain ActivityCode, LoadPerCpu and LargestSlotMemory."""
     machines: dict[object, list[int]] = {}
-    kinds = zip(numbers(slots, "PartitionableSlot"), strings(slots, "Machine"), strict=True)
+    kinds = zip(numbers(slots, "PartitionableSlot"), slots.texts("Machine"), strict=True)
     for row, (is_partitionable, machine) in enumerate(kinds):
-        machines.setdefault(row if is_partitionable else machine or "", []).append(row)
+        machines.setdefault(row if is_partitionable else machine, []).append(row)
     groups = list(machines.values())
     firsts = slots.take([rows[0] for rows in groups])
     sums = _static_sums(slots, groups, firsts)
@@ -40,7 +40,7 @@ def fold_machines(slots: AdTable) -> AdTable:
 
 def slot_states(slots: AdTable, name: str = "State") -> list[Sequence[str]]:
     """The states or activities of each slot and of its children. A used-up slot has none itself."""
-    found: list[Sequence[str]] = [(own or "",) for own in strings(slots, name)]
+    found: list[Sequence[str]] = [(own,) for own in slots.texts(name)]
     cpus, memory = (_amounts(slots, amount) for amount in _AMOUNTS)
     for row, listed in enumerate(slots.values("Child" + name)):
         if listed is not None and (children := [str(state) for state in members(listed)]):
@@ -51,12 +51,12 @@ def slot_states(slots: AdTable, name: str = "State") -> list[Sequence[str]]:
 
 def _static_sums(slots: AdTable, groups: _Groups, firsts: AdTable) -> dict[str, list[Cell]]:
     """What each group of static slots would say of itself as one partitionable slot."""
-    users = [user or "" for user in strings(slots, "RemoteUser")]
+    users = slots.texts("RemoteUser")
     sums: dict[str, list[Cell]] = {
         "NumDynamicSlots": [len(rows) for rows in groups],
         "ChildRemoteUser": [",".join(pick(users, rows)) for rows in groups],
     }
-    is_free = [state in _FREE_STATES for state in strings(slots, "State")]
+    is_free = [state in _FREE_STATES for state in slots.texts("State")]
     free = [[row for row in rows if is_free[row]] for rows in groups]
     for name in _AMOUNTS:
         sums[name] = _sums(slots, name, free)

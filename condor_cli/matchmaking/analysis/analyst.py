@@ -12,7 +12,7 @@ from condor_cli.classad.expr import Term
 from condor_cli.classad.stack import Stack
 from condor_cli.classad.syntax.inspection import conjuncts
 from condor_cli.classad.syntax.unparser import spell_value
-from condor_cli.classad.table import AdTable, pick
+from condor_cli.classad.table import AdTable
 from condor_cli.classad.values import is_true
 from condor_cli.jobs.status import GRID
 from condor_cli.matchmaking.analysis.advertised import AdvertisedSlots
@@ -118,9 +118,8 @@ class Analyst:
 
     @cached_property
     def _machines(self) -> int:
-        names = [each.current.value("Machine") for each in self.own]
-        names += self.advertised.current.values("Machine")
-        return len({name if isinstance(name, str) else "" for name in names})
+        slots, _ = self.all_slots()
+        return len(set(slots.texts("Machine")))
 
     def _step(self, job: Ad, clause: Clause) -> Step:
         matched, drained = map(len, self.advertised.meeting(clause.term, job))
@@ -145,9 +144,9 @@ class Analyst:
         counts = {AVAILABLE: len(available), BUSY: len(busy), REFUSING: len(refusing)}
         analysis.counts.update(counts | {REJECTED: len(slots) - sum(counts.values())})
         if willing := available | busy:
-            names = pick(slots.current.values("Name"), nsmallest(_SLOTS_NAMED, willing))
+            named = Stack([slots.current], nsmallest(_SLOTS_NAMED, willing))
             analysis.willing_elsewhere = len(willing)
-            analysis.first_willing_elsewhere = [n if isinstance(n, str) else "" for n in names]
+            analysis.first_willing_elsewhere = named.texts("Name")
         elif refusing:
             first = slots.empty.ad(min(refusing))
             analysis.elsewhere = refusing_clauses(first, job, self.now, ours=False)
